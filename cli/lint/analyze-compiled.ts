@@ -51,8 +51,9 @@ export async function analyzeCompiled(
   const schemas = new Map<string, readonly SourceField[]>();
   const asked = new Set<string>();
   // The declared sources first. Only the analysis can tell which others are read.
-  for (const _round of ["declared", "read"]) {
+  for (const round of ["declared", "read"]) {
     const names = project.sourceNames.filter((name) => asked.size < asked.add(name).size);
+    if (round === "read" && names.length === 0) break;
     const answer = names.length > 0 ? await schemasFor(folder, inputs, names, projectConfig, options) : undefined;
     for (const [name, fields] of Object.entries(answer?.schemas ?? {})) schemas.set(name, fields);
     for (const problem of answer?.problems ?? []) console.error(printable(problem));

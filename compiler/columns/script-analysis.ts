@@ -44,17 +44,16 @@ export class ScriptAnalysis {
   readonly syntaxProblems: SqlProblem[] = [];
   readonly #routines = new Map<string, Routine>();
   readonly #text: string;
-  readonly #find: TableFinder;
   /** The script has set the project or the dataset in which a short name is looked up. */
   #hasOtherDefaults = false;
 
   constructor(text: string, find: TableFinder, listener?: Listener) {
     this.#text = text;
-    this.#find = (path) =>
-      this.made.get(keyOf(path))?.table ??
-      (this.#hasOtherDefaults && path.length < 3 ? tableOf(keyOf(path), UNKNOWN_SHAPE) : find(path));
+    // Not a function assigned to a field: V8 takes one for long-lived, and with it the whole syntax tree.
     const catalog: Catalog = {
-      table: this.#find,
+      table: (path) =>
+        this.made.get(keyOf(path))?.table ??
+        (this.#hasOtherDefaults && path.length < 3 ? tableOf(keyOf(path), UNKNOWN_SHAPE) : find(path)),
       routine: (path) => {
         const routine = this.#routines.get(path.join(".").toLowerCase());
         return routine && { routine };
