@@ -4,8 +4,9 @@ import type { Field, ProjectFile, SchemasRequest, SourceSchemas, WithSeeds } fro
 import type { ApiError, Client } from "../bigquery/client.ts";
 import { fieldsOf } from "../bigquery/rows.ts";
 import { findTable } from "../bigquery/tables.ts";
+import { fieldNamed } from "../fixtures/column-names.ts";
 import { covers, fixturesOf, type Fixture } from "../fixtures/find-fixtures.ts";
-import { readFixture } from "../fixtures/read-fixture.ts";
+import { readFileRows } from "../fixtures/read-fixture.ts";
 import { seedFixture } from "../fixtures/read-seed.ts";
 import { newestMatch } from "./browse.ts";
 
@@ -13,9 +14,11 @@ const PARALLEL_LOOKUPS = 8;
 
 /** A column with no value has no type, but for what a schema file says. */
 function fixtureFields(fixture: Fixture): Field[] {
-  const { fields, lines } = readFixture(fixture);
+  const { fields, records } = readFileRows(fixture);
   const hasValue = (name: string): boolean =>
-    lines.some((line) => (JSON.parse(line) as Record<string, unknown>)[name] != null);
+    records.some(({ value }) =>
+      Object.entries(value).some(([key, cell]) => cell !== null && fieldNamed(fields, key)?.name === name),
+    );
   return fieldsOf({ fields }).map((field) =>
     fixture.schema || fixture.columnTypes?.[field.name] || hasValue(field.name) ? field : { ...field, type: "UNKNOWN" },
   );

@@ -10,6 +10,7 @@ import { resultOf } from "../bigquery/rows.ts";
 import { findTable } from "../bigquery/tables.ts";
 import type { Program } from "../execute/program.ts";
 import { inFile } from "../fixtures/file-problem.ts";
+import { loadableRows } from "../fixtures/loadable-rows.ts";
 import { readJsonl } from "../fixtures/read-jsonl.ts";
 import { checkedFields } from "../fixtures/schema-file.ts";
 import { isCheck, sourceFilledBy, type Node } from "../plan/nodes.ts";
@@ -74,7 +75,9 @@ async function loadRows({ task: { node }, workplace }: Program, lines: string): 
     throw new Error(
       "It gave no rows, and its table isn't there yet. Give it `columns`, so that an empty one can be made.",
     );
-  const rows = kept ? { fields: kept, lines: [] } : inFile("Its rows", () => readJsonl(lines, checkedFields(declared)));
+  const rows = kept
+    ? { fields: kept, lines: [] }
+    : inFile("Its rows", () => loadableRows(readJsonl(lines, checkedFields(declared))));
   await workplace.ensureDataset(target);
   await workplace.load(target, rows);
 }
