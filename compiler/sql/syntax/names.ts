@@ -23,6 +23,7 @@ export function parsePath(parser: Parser): Name[] {
 
 /** One pair of backticks may hold several parts. A domain-scoped project, `example.com:shop`, stays one. */
 export function splitQuoted(name: Name): Name[] {
+  if (!name.text.includes(".")) return [name];
   const parts = name.text.match(/^[^:]*:[^.]*|(?<=^|\.)[^.]*/g)!;
   return parts.length === 1 ? [name] : parts.map((text) => ({ text, start: name.start, end: name.end }));
 }

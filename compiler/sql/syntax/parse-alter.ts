@@ -26,7 +26,7 @@ function parseColumnChange(parser: Parser, start: number, verb: string): Alterat
     return parser.node(start, { kind: "renameColumn", ...named, to: parser.name() });
   }
   const altered = { kind: "alterColumn", ...named } as const;
-  if (parser.accept("DROP", "NOT", "NULL")) return parser.node(start, { ...altered, dropsNotNull: true });
+  if (parser.acceptPhrase("DROP NOT NULL")) return parser.node(start, { ...altered, dropsNotNull: true });
   if (parser.accept("DROP", "DEFAULT")) return parser.node(start, { ...altered, default: null });
   parser.expect("SET");
   if (parser.accept("DEFAULT")) return parser.node(start, { ...altered, default: parser.expression() });
@@ -44,7 +44,7 @@ export function parseAlteration(parser: Parser): AlterationNode {
   if (verb === "RENAME" && parser.accept("TO"))
     return parser.node(start, { kind: "rename", to: parseObjectPath(parser).at(-1)! });
   if (verb === "ADD" && parser.accept("COLUMN")) {
-    const ifNotExists = parser.accept("IF", "NOT", "EXISTS");
+    const ifNotExists = parser.acceptPhrase("IF NOT EXISTS");
     return parser.node(start, {
       kind: "addColumn",
       ifNotExists,

@@ -135,12 +135,12 @@ export function parseDdl(parser: Parser, block: () => Span): JobNode | undefined
   const orReplace = verb === "CREATE" && parser.accept("OR", "REPLACE");
   const isTemporary = verb === "CREATE" && parser.choose("TEMP", "TEMPORARY") !== undefined;
   const isAggregate = parser.at("AGGREGATE", "FUNCTION") && parser.accept("AGGREGATE");
-  const object = OBJECTS.find((words) => parser.accept(...words.split(" ")));
+  const object = OBJECTS.find((words) => parser.acceptPhrase(words));
   if (!object) parser.unexpected();
   if (!object || verb === "UNDROP" || OTHERS.includes(object)) return parseOpaque(parser, start, `${verb} ${object}`);
   if (ADMINISTERED.includes(object)) return parseAdministration(parser, start, `${verb} ${object}`);
 
-  const isConditional = verb === "CREATE" ? parser.accept("IF", "NOT", "EXISTS") : parser.accept("IF", "EXISTS");
+  const isConditional = verb === "CREATE" ? parser.acceptPhrase("IF NOT EXISTS") : parser.accept("IF", "EXISTS");
   const path = parseObjectPath(parser);
   if (verb === "DROP") {
     return parser.node(start, {

@@ -10,6 +10,7 @@ const BINDING = new Map(
 );
 const COMPARISONS = ["=", "!=", "<>", "<", "<=", ">", ">="];
 const NEGATABLE = ["LIKE", "IN", "BETWEEN"];
+const COMPARISON_STARTS = new Set(["IS", ...COMPARISONS, ...NEGATABLE]);
 const SUBSCRIPT_MODES = ["OFFSET", "ORDINAL", "SAFE_OFFSET", "SAFE_ORDINAL"];
 
 function operation(
@@ -22,15 +23,19 @@ function operation(
 }
 
 export function parseExpression(parser: Parser): ExpressionNode {
-  return parseChain(parser, "OR", () => parseChain(parser, "AND", () => parseNot(parser)));
+  return parseChain(parser, "OR", parseAnd);
 }
 
+const parseAnd = (parser: Parser): ExpressionNode => parseChain(parser, "AND", parseNot);
+
 /** Flat, since generated SQL joins thousands of conditions. */
-function parseChain(parser: Parser, operator: string, operand: () => ExpressionNode): ExpressionNode {
+function parseChain(parser: Parser, operator: string, operand: (parser: Parser) => ExpressionNode): ExpressionNode {
   const { start } = parser.token;
-  const operands = [operand()];
-  while (parser.accept(operator)) operands.push(operand());
-  return operands.length === 1 ? operands[0]! : operation(parser, start, operator, operands);
+  const first = operand(parser);
+  if (!parser.at(operator)) return first;
+  const operands = [first];
+  while (parser.accept(operator)) operands.push(operand(parser));
+  return operation(parser, start, operator, operands);
 }
 
 function parseNot(parser: Parser): ExpressionNode {
@@ -46,7 +51,7 @@ function parseNot(parser: Parser): ExpressionNode {
 
 function startsComparison(parser: Parser): boolean {
   const { key } = parser.token;
-  return key === "IS" || COMPARISONS.includes(key) || NEGATABLE.includes(key === "NOT" ? parser.peek().key : key);
+  return key === "NOT" ? NEGATABLE.includes(parser.peek().key) : COMPARISON_STARTS.has(key);
 }
 
 function parseComparison(parser: Parser, start: number, left: ExpressionNode): ExpressionNode {
@@ -105,9 +110,9 @@ function parseBinary(parser: Parser, loosest = 1): ExpressionNode {
 }
 
 function parseUnary(parser: Parser): ExpressionNode {
-  const { start } = parser.token;
-  const sign = parser.choose("-", "+", "~");
-  if (!sign) return parsePostfix(parser);
+  const { start, key: sign } = parser.token;
+  if (sign !== "-" && sign !== "+" && sign !== "~") return parsePostfix(parser);
+  parser.advance();
   const isNumber = parser.token.kind === "int" || parser.token.kind === "float";
   const operand = parser.nested(() => parseUnary(parser));
   // The sign belongs to the literal, or the smallest integer could not be written.

@@ -86,7 +86,7 @@ function parseSource(parser: Parser): FromNode {
   if (parser.at("("))
     return parser.node(start, { kind: "function", call: parseCall(parser, path), alias: parseAlias(parser) });
   const [alias, offset] = [parseAlias(parser), parseOffset(parser)];
-  const travels = parser.accept("FOR", "SYSTEM_TIME", "AS", "OF") || parser.accept("FOR", "SYSTEM", "TIME", "AS", "OF");
+  const travels = parser.acceptPhrase("FOR SYSTEM_TIME AS OF") || parser.acceptPhrase("FOR SYSTEM TIME AS OF");
   return parser.node(start, { kind: "table", path, alias, offset, asOf: travels ? parser.expression() : undefined });
 }
 

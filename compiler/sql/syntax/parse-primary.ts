@@ -71,7 +71,7 @@ function parseCase(parser: Parser, start: number): ExpressionNode {
 }
 
 const parseTimeZone = (parser: Parser): ExpressionNode[] =>
-  parser.accept("AT", "TIME", "ZONE") ? [parser.expression()] : [];
+  parser.acceptPhrase("AT TIME ZONE") ? [parser.expression()] : [];
 
 function parseCast(parser: Parser, start: number, safe: boolean): ExpressionNode {
   const parts = parser.enclosed(() => {

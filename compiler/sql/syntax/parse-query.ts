@@ -59,7 +59,7 @@ function parseBody(parser: Parser, first?: QueryNode): QueryBodyNode {
 
 function parseAggregate(parser: Parser, start: number): PipeNode {
   const items = parser.at("GROUP") ? [] : listWithTrailingComma(parser, () => parsePipeKey(parser));
-  const ordersByKeys = parser.accept("GROUP", "AND", "ORDER", "BY");
+  const ordersByKeys = parser.acceptPhrase("GROUP AND ORDER BY");
   const groups = ordersByKeys || parser.accept("GROUP", "BY");
   const groupBy = groups ? listWithTrailingComma(parser, () => parseGrouping(parser, "pipe")) : [];
   return parser.node(start, { kind: "aggregate", items, groupBy, ordersByKeys });

@@ -30,7 +30,7 @@ const parseBody = (parser: Parser): StatementNode[] => parseStatements(parser, "
 function parseBlock(parser: Parser, start: number, label?: Name): ControlNode {
   parser.expect("BEGIN");
   const body = parseBody(parser);
-  const handler = parser.accept("EXCEPTION", "WHEN", "ERROR", "THEN") ? parseBody(parser) : undefined;
+  const handler = parser.acceptPhrase("EXCEPTION WHEN ERROR THEN") ? parseBody(parser) : undefined;
   parser.expect("END");
   return parser.node(start, { kind: "block", label, body, handler });
 }
@@ -123,7 +123,7 @@ function parseWord(parser: Parser, start: number): StatementNode | undefined {
     case "RAISE":
       return parser.node(start, {
         kind: "raise",
-        message: parser.accept("USING", "MESSAGE", "=") ? parser.expression() : undefined,
+        message: parser.acceptPhrase("USING MESSAGE =") ? parser.expression() : undefined,
       });
     case "CALL":
       return parser.node(start, {

@@ -61,14 +61,22 @@ export class Parser {
     return token;
   }
 
-  /** Whether these words and symbols come next. */
-  at(...keys: string[]): boolean {
-    for (let ahead = 0; ahead < keys.length; ahead++) if (this.peek(ahead).key !== keys[ahead]) return false;
-    return true;
+  /** Whether these words or symbols come next. Not a list, since it is asked several times for each token. */
+  at(first: string, second?: string): boolean {
+    return this.token.key === first && (second === undefined || this.peek().key === second);
   }
 
-  accept(...keys: string[]): boolean {
-    const found = this.token.key === keys[0] && this.at(...keys);
+  accept(first: string, second?: string): boolean {
+    const found = this.at(first, second);
+    if (found) this.#index += second === undefined ? 1 : 2;
+    return found;
+  }
+
+  /** Takes these words, which have a space between them, if they all come next. */
+  acceptPhrase(phrase: string): boolean {
+    if (!phrase.startsWith(this.token.key)) return false;
+    const keys = phrase.split(" ");
+    const found = keys.every((key, ahead) => this.peek(ahead).key === key);
     if (found) this.#index += keys.length;
     return found;
   }
