@@ -9,6 +9,7 @@ const BUNDLED = [
   /quickjs/,
   "acorn",
   "acorn-walk",
+  "commander",
   "csv-parse",
   "js-yaml",
   "lossless-json",

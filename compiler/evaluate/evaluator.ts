@@ -208,8 +208,10 @@ export class Evaluator {
     ...parameters: Parameters<ProgramCalls[Name]>
   ): ReturnType<ProgramCalls[Name]> {
     const { path } = this.#reporter.unit;
+    // A file that another has required is loaded already.
+    const script = name === "define" && !this.modules.readersOf(path) ? path : undefined;
     try {
-      return this.#limits.step(path, () => this.#sandbox.call(name, ...parameters));
+      return this.#limits.step(path, () => this.#sandbox.callWithScript(script, name, ...parameters));
     } catch (error) {
       if (error instanceof LimitExceeded) throw new StepFailed(path, error.limit, this.modules.framesOf(error.trace));
       if (!(error instanceof SandboxFault)) throw error;

@@ -56,6 +56,7 @@ export interface SandboxHost {
 export class Sandbox<Program extends Calls> {
   readonly #context: QuickJSContext;
   readonly #memory: WasmMemory;
+  readonly #host: SandboxHost;
   readonly #entry: QuickJSHandle;
   #interrupted = false;
   #overflowed = false;
@@ -77,6 +78,7 @@ export class Sandbox<Program extends Calls> {
   private constructor(context: QuickJSContext, memory: WasmMemory, program: string, host: SandboxHost) {
     this.#context = context;
     this.#memory = memory;
+    this.#host = host;
     const calls = { ...V8_SERVICES, ...host.calls } as Record<string, (...parameters: unknown[]) => unknown>;
     const callHost = context.newFunction("callHost", (json) => {
       const [name, ...parameters] = JSON.parse(context.getString(json)) as [string, ...unknown[]];
@@ -85,7 +87,7 @@ export class Sandbox<Program extends Calls> {
     });
     const runScript = context.newFunction("runScript", (json) => {
       const name = JSON.parse(context.getString(json)) as string;
-      return this.#notingOverflow(() => context.evalCode(host.script(name), name, { type: "global" }));
+      return this.#notingOverflow(() => this.#evaluate(name));
     });
     const connect = context.getProp(context.evalCode(program, "<sluice>", { type: "global" }).unwrap(), "connect");
     this.#entry = context.callFunction(connect, context.undefined, callHost, runScript).unwrap();
@@ -98,15 +100,31 @@ export class Sandbox<Program extends Calls> {
     name: Name,
     ...parameters: Parameters<Program[Name]>
   ): ReturnType<Program[Name]> {
+    return this.callWithScript(undefined, name, ...parameters);
+  }
+
+  /** `script` names the first that the call will run. Sent along, it saves the slow way back out of QuickJS. */
+  callWithScript<Name extends keyof Program & string>(
+    script: string | undefined,
+    name: Name,
+    ...parameters: Parameters<Program[Name]>
+  ): ReturnType<Program[Name]> {
     const context = this.#context;
     let json: string | undefined;
     let thrown: { message?: string; stack?: string } | undefined;
     try {
       const request = context.newString(JSON.stringify([name, ...parameters]));
-      const result = context.callFunction(this.#entry, context.undefined, request);
+      const evaluated = script === undefined ? undefined : this.#evaluate(script);
+      const sent = !evaluated
+        ? []
+        : evaluated.error
+          ? [context.true, evaluated.error]
+          : [context.false, evaluated.value];
+      const result = context.callFunction(this.#entry, context.undefined, [request, ...sent]);
       if (result.error) thrown = { ...(context.dump(result.error) as object) };
-      else if (context.typeof(result.value) === "string") json = context.getString(result.value);
+      else json = context.getString(result.value);
       result.dispose();
+      evaluated?.dispose();
       request.dispose();
     } catch (error) {
       this.#overflowed ||= isOverflow(error);
@@ -116,7 +134,11 @@ export class Sandbox<Program extends Calls> {
     if (this.#overflowed) throw new LimitExceeded("stack");
     if (this.#interrupted) throw new LimitExceeded("time", thrown?.stack);
     if (thrown) throw new SandboxFault(thrown.message ?? "", thrown.stack ?? "");
-    return (json === undefined ? undefined : JSON.parse(json)) as ReturnType<Program[Name]>;
+    return (json ? JSON.parse(json) : undefined) as ReturnType<Program[Name]>;
+  }
+
+  #evaluate(script: string): ReturnType<QuickJSContext["evalCode"]> {
+    return this.#context.evalCode(this.#host.script(script), script, { type: "global" });
   }
 
   /** What a host function throws becomes an exception that the sandbox can catch, but an overflow has spoilt it. */

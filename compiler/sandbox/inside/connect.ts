@@ -3,17 +3,22 @@ import type { Calls } from "../sandbox.ts";
 
 /** What the host passes to the program's `connect`, which answers with its entry point. */
 export type Natives = [callHost: (json: string) => string | undefined, runScript: (json: string) => unknown];
-export type Entry = (json: string) => string | undefined;
+/** Answers with empty text for `undefined`. */
+export type Entry = (json: string, ...script: Evaluated | []) => string;
+type Evaluated = [hasThrown: boolean, result: unknown];
 
 // Taken now, before other code can replace them.
 const { parse, stringify } = JSON;
 let natives: Natives;
+/** The first script that the running call asks for, if the host has sent it along. */
+let sentScript: Evaluated | [] = [];
 
 export function connectProgram(program: Calls, hostNatives: Natives): Entry {
   natives = hostNatives;
-  return (json) => {
+  return (json, ...script) => {
+    sentScript = script;
     const request = parse(json) as never[];
-    return stringify(program[request.shift()!]!(...request));
+    return stringify(program[request.shift()!]!(...request)) ?? "";
   };
 }
 
@@ -29,7 +34,11 @@ export function callHost(...request: unknown[]): never {
 
 /** Evaluates the host's script of that name, and gives its value. */
 export function runScript(name: string): unknown {
-  return natives[1](stringify(name));
+  const sent = sentScript;
+  if (sent.length === 0) return natives[1](stringify(name));
+  sentScript = [];
+  if (sent[0]) throw sent[1];
+  return sent[1];
 }
 
 /** Defines a property as built-ins are defined: replaceable, and left out of `for…in`. */
