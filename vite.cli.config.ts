@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { defineConfig } from "vite";
 import { bundleAsText } from "./scripts/bundle-as-text.ts";
 import { distFolder } from "./scripts/dist-folder.mjs";
+import { licences } from "./scripts/licences.ts";
 
 // Node takes a millisecond or two for each file. So what `compile` and `lint` load is bundled, and the compiler's
 // thread is built apart.
@@ -19,11 +20,12 @@ const BUNDLED = [
 ];
 
 export default defineConfig(({ mode }) => ({
-  plugins: [bundleAsText()],
+  plugins: [bundleAsText(), licences()],
   publicDir: false,
   ssr: { noExternal: mode === "compiler" || BUNDLED },
   build: {
     ssr: true,
+    ssrEmitAssets: true,
     outDir: join(distFolder, "cli"),
     emptyOutDir: mode !== "compiler",
     target: "node20",

@@ -6,11 +6,12 @@ import { bundleAsText } from "./scripts/bundle-as-text.ts";
 import { codeManifest } from "./scripts/code-manifest.ts";
 import { compressAssets } from "./scripts/compress-assets.ts";
 import { distFolder } from "./scripts/dist-folder.mjs";
+import { licences } from "./scripts/licences.ts";
 import { sampleManifest } from "./scripts/sample-manifest.ts";
 
 export default defineConfig({
-  plugins: [react(), bundleAsText(), sampleManifest(), codeManifest(), compressAssets()],
-  worker: { format: "es", plugins: () => [bundleAsText()] },
+  plugins: [react(), bundleAsText(), licences(), sampleManifest(), codeManifest(), compressAssets()],
+  worker: { format: "es", plugins: () => [bundleAsText(), licences()] },
   build: {
     outDir: join(distFolder, "web"),
     emptyOutDir: true,

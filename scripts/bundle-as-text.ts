@@ -1,4 +1,5 @@
 import { build, type Plugin, type Rolldown } from "vite";
+import { emitLicences } from "./licences.ts";
 
 const SUFFIX = "?bundle-as-text";
 
@@ -22,6 +23,7 @@ export function bundleAsText(): Plugin {
       })) as [Rolldown.RolldownOutput];
       const [chunk] = bundle.output;
       for (const file of chunk.moduleIds) if (!file.startsWith("\0")) this.addWatchFile(file);
+      if (this.environment.mode === "build") emitLicences(this, chunk.moduleIds);
       // The wrapper keeps `entry` out of the sandbox's globals, and makes it the script's value.
       return `export default ${JSON.stringify(`(function () {${chunk.code}\nreturn entry; })()`)};`;
     },
