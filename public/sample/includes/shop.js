@@ -2,13 +2,13 @@
 const regions = {
   europe: ["DE", "FR", "GB", "NL"],
   americas: ["BR", "CA", "US"],
-  asia_pacific: ["AU", "JP", "SG"],
+  asia_pacific: ["AU", "JP", "SG"]
 };
 
 /** SQL for the region of a country code. */
 function regionOf(country) {
   const cases = Object.entries(regions).map(
-    ([region, codes]) => `when ${country} in ('${codes.join("', '")}') then '${region}'`,
+    ([region, codes]) => `when ${country} in ('${codes.join("', '")}') then '${region}'`
   );
   return `case\n    ${cases.join("\n    ")}\n    else 'other'\n  end`;
 }
@@ -24,7 +24,7 @@ const orderColumns = {
   customer_id: "Who placed the order",
   order_date: "The day it was placed, in the shop's time zone",
   units: "How many items it holds",
-  net_amount: "What the items cost, less the discount",
+  net_amount: "What the items cost, less the discount"
 };
 
 module.exports = { regions, regionOf, fromCents, orderColumns };

@@ -4,7 +4,7 @@ for (const region of Object.keys(shop.regions)) {
     type: "table",
     schema: "reports",
     description: `The ten products that sell best in the ${region} region.`,
-    tags: ["weekly", "published"],
+    tags: ["weekly", "published"]
   }).query(
     (ctx) => `
 select
@@ -19,6 +19,6 @@ join ${ctx.ref("stg_products")} as products on products.product_id = items.produ
 where customers.region = '${region}'
 group by products.product_name, products.category
 order by gross_amount desc, product_name
-limit 10`,
+limit 10`
   );
 }
