@@ -159,9 +159,20 @@ describe("files as people save them", () => {
     expect(textAt(garbled, diagnostic.range)).toBe("\uFFFD");
   });
 
-  test("so is a no-break space in the settings", async () => {
+  test("a wrong key is marked, not a comment or a nested key of its name", async () => {
+    const text = `${SETTINGS}# defaultDatset: old\nvars: { defaultDatset: a }\ndefaultDatset: x`;
+    const [{ range }] = await diagnosticsOf("workflow_settings.yaml", text);
+    expect(range.start).toEqual({ line: text.split("\n").length, column: 1 });
+  });
+
+  test("a no-break space in the settings is named", async () => {
     const [diagnostic] = await diagnosticsOf("workflow_settings.yaml", SETTINGS.replace(" main", "\u00a0main"));
     expect(diagnostic.message).toContain("Line 2 has a no-break space");
+  });
+
+  test("so is one before a block's brace", async () => {
+    const [diagnostic] = await diagnosticsOf(SQLX, view("SELECT 1").replace("config {", "config\u00a0{"));
+    expect(diagnostic.message).toContain("in place of the no-break one");
   });
 
   test("NUL and lone surrogates reach the SQL whole", async () => {

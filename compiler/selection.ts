@@ -1,6 +1,7 @@
 import { addTo } from "./collections.ts";
 import { DATAFORM_LISTS, SLUICE_LISTS, type CompiledAction, type CompiledGraph } from "./compiled-graph.ts";
 import { readableName } from "./target.ts";
+import { fitsWildcard } from "./text/wildcard.ts";
 
 /** An action is selected if any name or any tag matches it. With neither, all are. */
 export interface Selection {
@@ -28,12 +29,6 @@ function namesLike(pattern: string, { target, canonicalTarget = target }: Compil
   return [target!, canonicalTarget!].map(({ database, schema, name }) =>
     [database, schema, name].slice(-parts).filter(Boolean).join("."),
   );
-}
-
-function fitsWildcard([first, ...rest]: readonly string[], name: string): boolean {
-  let at = name.startsWith(first!) ? first!.length : -1;
-  for (const piece of rest.slice(0, -1)) if (at >= 0 && (at = name.indexOf(piece, at)) >= 0) at += piece.length;
-  return at >= 0 && name.slice(at).endsWith(rest.at(-1)!);
 }
 
 function named(pattern: string, actions: readonly CompiledAction[]): CompiledAction[] {

@@ -5,9 +5,9 @@ import type { Diagnostic } from "../diagnostic.ts";
 import { diagnose, Refusal } from "../problem.ts";
 import { SLUICE_YAML } from "../project-files.ts";
 import { parseYaml } from "../text/data-file.ts";
+import { locatorOf, type Locate } from "../text/locate-key.ts";
 import { SourceFile } from "../text/source-file.ts";
 import { checkShape } from "./check-shape.ts";
-import { locatorOf, type Locate } from "./locate.ts";
 import type { Section } from "./section.ts";
 import { SECTIONS, type Sections } from "./sections.ts";
 

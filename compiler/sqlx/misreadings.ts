@@ -11,7 +11,7 @@ interface Finding {
   readonly fix?: Replacement;
 }
 
-const SPACED_KEYWORD = /^[ \t]*(config|js|pre_operations|post_operations|incremental_where)(\s*)\{/dgm;
+const SPACED_KEYWORD = /^[ \t\u00a0]*(config|js|pre_operations|post_operations|incremental_where)(\s*)\{/dgm;
 const ODD_SPACING = /(config|js|_operations|_where)(?! \{)\s*\{/;
 const SECTION_KEYWORD = /^[ \t]*(config|js|pre_operations|post_operations|incremental_where) \{/m;
 const COMMENT_ESCAPE = /\\(u\{[\da-f]{1,5}\}|u[\da-f]{4}|x[\da-f]{2}|0(?!\d)|[^]|$)/gi;
@@ -28,9 +28,10 @@ function* spacedKeywords(text: string, pieces: readonly Piece[]): Generator<Find
     for (const match of text.slice(piece.start, piece.end).matchAll(SPACED_KEYWORD)) {
       const span = { start: piece.start + match.indices![1]![0], end: piece.start + match.indices![0]![1] };
       const opening = `${match[1]} {`;
+      const spacing = match[2]!.includes("\u00a0") ? "a plain space in place of the no-break one" : "one space";
       yield {
         span,
-        problem: warning("block-spacing", `Dataform reads this block as SQL. Write \`${opening}\`, with one space.`),
+        problem: warning("block-spacing", `Dataform reads this block as SQL. Write \`${opening}\`, with ${spacing}.`),
         fix: { title: `Write "${opening}"`, text: opening },
       };
     }

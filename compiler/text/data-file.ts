@@ -1,8 +1,9 @@
-import { load, YAMLException, type State } from "js-yaml";
-import type { ConfigProblem, KeyPath } from "../config/check-config.ts";
+import { load, YAMLException } from "js-yaml";
+import type { ConfigProblem } from "../config/check-config.ts";
 import type { Diagnostic } from "../diagnostic.ts";
 import { diagnose, forPin, Refusal } from "../problem.ts";
-import type { SourceFile, Span } from "./source-file.ts";
+import { locatorOf, type Locate } from "./locate-key.ts";
+import type { SourceFile } from "./source-file.ts";
 
 /** Aliases let a small YAML file stand for a huge value. */
 const MOST_YAML_VALUES = 2_000_000;
@@ -11,49 +12,22 @@ const LAYOUT_HINT = " Check the indentation, and that a colon and a space follow
 /** A parsed YAML or JSON file that can say where its keys are. */
 export interface DataFile {
   readonly value: unknown;
-  locate(keys: KeyPath): Span;
+  readonly locate: Locate;
 }
 
 function refuse(file: SourceFile, offset: number, code: string, message: string): never {
   throw new Refusal(diagnose(file, file.wordAt(offset), { code, message }));
 }
 
-/** Narrows to each key in turn, starting from where its object starts if that is known. */
-function locator(file: SourceFile, root: unknown, starts?: WeakMap<object, number>): DataFile["locate"] {
-  return (keys) => {
-    let span = file.firstLine();
-    let value = root;
-    for (const key of keys) {
-      if (typeof value !== "object" || value === null) break;
-      const from = starts?.get(value) ?? span.start;
-      if (typeof key === "string") {
-        const pattern = new RegExp(`(?<![\\w-])${key.replace(/[^\w]/g, "\\$&")}(?=["']?\\s*:)`, "g");
-        pattern.lastIndex = from;
-        const start = pattern.exec(file.text)?.index;
-        if (start !== undefined) span = { start, end: start + key.length };
-      }
-      value = (value as Record<string | number, unknown>)[key];
-    }
-    return span;
-  };
-}
-
 export function parseYaml(file: SourceFile): DataFile {
-  const starts = new WeakMap<object, number>();
-  const open: number[] = [];
-  const listener = (event: string, state: State & { result?: unknown }): void => {
-    if (event === "open") return void open.push(state.position);
-    const start = open.pop()!;
-    if (typeof state.result === "object" && state.result && !starts.has(state.result)) starts.set(state.result, start);
-  };
   try {
-    const loaded = load(file.text, { listener });
+    const loaded = load(file.text);
     let count = 0;
     const json = JSON.stringify(loaded ?? null, (_key, value: unknown) => {
       if (++count > MOST_YAML_VALUES) refuse(file, 0, "invalid-yaml", "This YAML expands to over 2 million values.");
       return value;
     });
-    return { value: JSON.parse(json), locate: locator(file, loaded, starts) };
+    return { value: JSON.parse(json), locate: locatorOf(file) };
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const [offset, reason] = error instanceof YAMLException ? [error.mark?.position, error.reason] : [0, String(error)];
@@ -72,7 +46,7 @@ function noBreakHint(file: SourceFile): string {
 export function parseJson(file: SourceFile): DataFile {
   try {
     const value: unknown = JSON.parse(file.text);
-    return { value, locate: locator(file, value) };
+    return { value, locate: locatorOf(file) };
   } catch (error) {
     const [reason, offset = 0] = (error as Error).message.split(/ (?:in JSON )?at position (\d+)/);
     return refuse(file, Number(offset), "invalid-json", `This is not valid JSON: ${reason}.${noBreakHint(file)}`);

@@ -40,6 +40,7 @@ test.each([
   ["a '\\q' b", "'\\q'", "Illegal escape sequence: \\q"],
   ["a '\\ud800' b", "'\\ud800'", "Illegal escape sequence: \\ud800"],
   ["a b'\\u0041' b", "b'\\u0041'", "Illegal escape sequence: \\u0041"],
+  ["a \u200b b", "\u200b", "Illegal input character U+200B, which is invisible"],
   ["a é b", "é", 'Illegal input character "é"'],
 ])("reports %j, and reads on", (sql, text, message) => {
   expect(located(sql, lex(sql).problems)).toEqual([[text, `Syntax error: ${message}`]]);

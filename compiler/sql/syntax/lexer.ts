@@ -82,8 +82,10 @@ class Lexer {
       return this.#push("symbol", start, symbol, symbol);
     }
 
-    const [character] = this.#take(ILLEGAL)![0];
-    this.#report(start, `Illegal input character ${JSON.stringify(character)}`);
+    const [character = ""] = this.#take(ILLEGAL)![0];
+    const code = character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");
+    const shown = /\p{Cf}/u.test(character) ? `U+${code}, which is invisible` : JSON.stringify(character);
+    this.#report(start, `Illegal input character ${shown}`);
   }
 
   #endsOperand(token: Token | undefined): boolean {

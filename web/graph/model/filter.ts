@@ -1,4 +1,5 @@
 import type { ActionId, ActionType } from "../../../compiler/action.ts";
+import { fitsWildcard } from "../../../compiler/text/wildcard.ts";
 import type { ActionGraph, GraphAction } from "./action-graph.ts";
 import { reach } from "./lineage.ts";
 
@@ -76,7 +77,7 @@ function conditionsOf({ name, tags, types, focus }: GraphFilter): Condition[] {
 
 function nameCondition(word: string): Condition {
   const parts = word.split("*");
-  const fits = (text: string): boolean => (parts.length === 1 ? text.includes(word) : fitsWildcard(text, parts));
+  const fits = (text: string): boolean => (parts.length === 1 ? text.includes(word) : fitsWildcard(parts, text));
   // Only a word with a dot looks at the dataset, or "shop" would find all that the shop's dataset holds.
   const namesOf = ({ name, dataset, target }: GraphAction): string[] =>
     word.includes(".")
@@ -89,17 +90,4 @@ function nameCondition(word: string): Condition {
         ]
       : [name, target.name];
   return (action) => namesOf(action).some((text) => fits(text.toLowerCase()));
-}
-
-/** `parts` are the pattern's texts around each `*`. A regular expression could backtrack for minutes on many. */
-function fitsWildcard(text: string, parts: readonly string[]): boolean {
-  const first = parts[0]!;
-  const last = parts.at(-1)!;
-  let end = first.length;
-  for (const part of parts.slice(1, -1)) {
-    const start = text.indexOf(part, end);
-    if (start < 0) return false;
-    end = start + part.length;
-  }
-  return text.startsWith(first) && text.endsWith(last) && end <= text.length - last.length;
 }

@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
 import type { KeyPath } from "../config/check-config.ts";
-import type { SourceFile, Span } from "../text/source-file.ts";
+import type { SourceFile, Span } from "./source-file.ts";
 
 /** Where these keys lead, as far as the file has them: the last key, or its value if that is a word. */
 export type Locate = (keys: KeyPath, part?: "key" | "value") => Span;
@@ -11,6 +11,7 @@ function wordOf(node: unknown): Span | undefined {
   return { start: node.range[0] + quote, end: node.range[1] - quote };
 }
 
+/** For YAML or JSON. */
 export function locatorOf(file: SourceFile): Locate {
   let root: unknown;
   return (keys, part = "key") => {
