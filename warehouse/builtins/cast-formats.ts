@@ -1,5 +1,4 @@
 /** `CAST(… FORMAT …)`. */
-import { base32 } from "rfc4648";
 import { invalidQuery, refuseValue, unsupported } from "../errors.ts";
 import { formatByDateModel, parseByDateModel } from "../values/date-model.ts";
 import { decimalOf, fractionOf } from "../values/decimal.ts";
@@ -7,7 +6,7 @@ import { formatByNumberModel } from "../values/number-model.ts";
 import { toText } from "../values/text.ts";
 import { timeZone, toCivil, UTC } from "../values/time-zone.ts";
 import { jsFor, type Builtin } from "./builtin.ts";
-import { fromBase32, fromBase64, fromHex } from "./encodings.ts";
+import { fromBase32, fromBase64, fromHex, toBase32 } from "./encodings.ts";
 import { microsOf, ofKind } from "./times.ts";
 
 interface Codec {
@@ -43,7 +42,7 @@ const CODECS = new Map<string, Codec>([
   ["BASE8", radix(3, "0o")],
   ["BASE16", HEX],
   ["HEX", HEX],
-  ["BASE32", { encode: base32.stringify, decode: fromBase32 }],
+  ["BASE32", { encode: toBase32, decode: fromBase32 }],
   ["BASE64", { encode: (bytes) => bytes.toString("base64"), decode: fromBase64 }],
   ["BASE64M", { encode: (bytes) => bytes.toString("base64").replace(/.{76}(?=.)/g, "$&\n"), decode: fromBase64 }],
   ["ASCII", { encode: (bytes) => ascii(UTF8.encode(bytes)), decode: (text) => Buffer.from(ascii(text)) }],

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
+import * as base32 from "@exodus/bytes/base32.js";
 import { fingerprint64 } from "farmhash-modern";
-import { base32 } from "rfc4648";
 import { refuseValue } from "../errors.ts";
 import { alsoOnBytes, byKind, js, native, type Builtin, type Builtins } from "./builtin.ts";
 
@@ -41,9 +41,11 @@ export function fromHex(text: string): Buffer {
     : refuseValue(`Failed to decode invalid hexadecimal string: ${text}`);
 }
 
+export const toBase32 = (bytes: Buffer): string => base32.toBase32(bytes, { padding: true });
+
 export function fromBase32(text: string): Buffer {
   try {
-    return Buffer.from(base32.parse(text, { loose: true }));
+    return base32.fromBase32(text, { format: "buffer" });
   } catch {
     return refuseValue("Failed to decode invalid base32 string");
   }
@@ -74,7 +76,7 @@ export const ENCODINGS: Builtins = {
   FROM_HEX: js(fromHex),
   TO_BASE64: native("to_base64($0)"),
   FROM_BASE64: js(fromBase64),
-  TO_BASE32: js((bytes: Buffer) => base32.stringify(bytes)),
+  TO_BASE32: js(toBase32),
   FROM_BASE32: js(fromBase32),
 
   MD5: digest("md5"),

@@ -35,6 +35,7 @@ expressions("strings", [
     "REGEXP_EXTRACT_ALL('xy', 'x*'), REGEXP_EXTRACT_ALL('xy', 'y*'), REGEXP_EXTRACT_ALL('xy', '')",
     `["x", ""], ["", "y"], ["", ""]`,
   ],
+  ["FROM_BASE32('MFRA===='), FROM_BASE32('mfra'), SAFE.FROM_BASE32('10======')", `b"ab", b"ab", NULL`],
   ["FROM_BASE64('+/8='), SAFE.FROM_BASE64('-_8=')", String.raw`b"\xfb\xff", NULL`],
   ["REGEXP_INSTR('b', 'a*')", /matches empty text is not supported locally/],
 ]);

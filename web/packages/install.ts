@@ -1,4 +1,4 @@
-import { base64 } from "rfc4648";
+import { toBase64 } from "@exodus/bytes/base64.js";
 import { isProjectSource } from "../../compiler/project-files.ts";
 import type { InstallEvent, InstallProgress, InstallRequest, InstallSummary } from "../../proxy/packages/api.ts";
 import type { WorkspaceFiles } from "../../worker/git/api.ts";
@@ -28,7 +28,7 @@ async function contentsOf(
     const file = files.get(path);
     if (file?.kind === "text") contents.push({ path, text: file.text });
     else if (file?.kind === "binary" || file?.kind === "nonUtf8") {
-      contents.push({ path, base64: base64.stringify(await storage.readBytes(repositoryId, file.oid)) });
+      contents.push({ path, base64: toBase64(await storage.readBytes(repositoryId, file.oid)) });
     }
   }
   return contents;
