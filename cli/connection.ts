@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Connected } from "../runner/api.ts";
-import { CREDENTIALS_FILE, findAccess } from "../runner/bigquery/credentials.ts";
+import { bigQueryConnection, CREDENTIALS_FILE } from "../runner/bigquery/credentials.ts";
 
 export interface ConnectionOptions {
   readonly local?: boolean;
@@ -45,13 +45,10 @@ export async function connectionOf(options: ConnectionOptions, folder: string): 
       `There is no ${file}. For BigQuery, add it or give --credentials or --default-credentials. For the local warehouse, give --local.`,
     );
   }
-  const access = await findAccess(file);
-  return {
-    ...access,
-    kind: "bigquery",
-    projectId: options.jobProject ?? access.projectId,
-    location: options.jobLocation ?? access.location,
+  return bigQueryConnection(file, {
+    projectId: options.jobProject,
+    location: options.jobLocation,
     impersonate: options.impersonateServiceAccount,
     maximumBytesBilled: options.maximumBytesBilled,
-  };
+  });
 }

@@ -2,6 +2,8 @@
 import { InvalidArgumentError } from "commander";
 
 const UNITS_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+/** A timer can wait for 2³¹ milliseconds. */
+const LONGEST_HOURS = 596;
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -40,5 +42,6 @@ export function parseDuration(text: string): number {
   const total = parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * UNITS_MS[unit || "ms"]!, 0);
   const isWhole = parts.map(([part]) => part).join("") === text;
   if (!isWhole || !(total > 0)) throw new InvalidArgumentError("Give a duration such as 30s or 2m.");
-  return Math.min(total, 24 * UNITS_MS.h!);
+  if (total > LONGEST_HOURS * UNITS_MS.h!) throw new InvalidArgumentError(`Give at most ${LONGEST_HOURS}h.`);
+  return total;
 }

@@ -13,6 +13,6 @@ test("the built command imports only what an install brings", () => {
   const imported = readdirSync(folder)
     .filter((name) => name.endsWith(".js"))
     .flatMap((name) => [...readFileSync(join(folder, name), "utf8").matchAll(PACKAGE_IMPORT)].map((match) => match[1]));
-  expect(imported).toContain("commander");
+  expect(imported).toContain("hono");
   expect(imported.filter((name) => !isBuiltin(name) && !(name in dependencies))).toEqual([]);
 });

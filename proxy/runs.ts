@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { Connected, RetryRequest, RunRequest, Warehouse } from "../runner/api.ts";
-import { findAccess } from "../runner/bigquery/credentials.ts";
+import { bigQueryConnection } from "../runner/bigquery/credentials.ts";
 import { pythonAccess } from "../runner/python/interpreter.ts";
 import { Refused } from "./refusal.ts";
 
@@ -18,19 +18,9 @@ export interface RunnerAccess {
   readonly allowPython?: boolean;
 }
 
-/** Only these settings are the page's to give: not which file holds credentials, nor where they are sent. */
+/** Only BigQuery's settings are the page's to give: not which file holds credentials, nor where they are sent. */
 async function connectionFor(wanted: Warehouse, credentialsFile: string | undefined): Promise<Connected["warehouse"]> {
-  if (wanted.kind !== "bigquery") return { kind: wanted.kind };
-  const { projectId, location, maximumBytesBilled, impersonate } = wanted;
-  const access = await findAccess(credentialsFile);
-  return {
-    ...access,
-    kind: "bigquery",
-    projectId: projectId || access.projectId,
-    location: location || access.location,
-    maximumBytesBilled,
-    impersonate,
-  };
+  return wanted.kind === "bigquery" ? bigQueryConnection(credentialsFile, wanted) : { kind: wanted.kind };
 }
 
 export function runnerRoutes({ send, credentialsFile, allowPython }: RunnerAccess): Hono {

@@ -1,13 +1,12 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative, sep } from "node:path";
-import { gitBytes, gitText } from "../../proxy/git/run-git.ts";
+import npa from "npm-package-arg";
+import { gitText } from "../../proxy/git/run-git.ts";
+import { commitOf, writeRepository, writeTree } from "../git.ts";
 import { installPackages } from "../install/install.ts";
 
 const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
-
-export const commitOf = (folder: string, ref: string): Promise<string | undefined> =>
-  gitText(folder, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]).catch(() => undefined);
 
 /** Undefined outside a repository, or in one that has none of the usual names. */
 export async function defaultBranchOf(folder: string): Promise<string | undefined> {
@@ -24,28 +23,22 @@ export async function branchPoint(folder: string, ref: string): Promise<string> 
   return gitText(folder, ["merge-base", commit, "HEAD"]).catch(() => commit);
 }
 
-/** The checkout's own packages do if they are the same ones. */
-async function supplyPackages(folder: string, base: string): Promise<void> {
-  const [own, read] = [
-    join(folder, "node_modules"),
-    (...path: string[]) => existsSync(join(...path)) && readFileSync(join(...path), "utf8"),
-  ];
-  if (!existsSync(join(base, "package.json")) || existsSync(join(base, "node_modules"))) return;
-  if (["package.json", "package-lock.json"].some((name) => read(folder, name) !== read(base, name)))
-    return void (await installPackages(base));
+const textOf = (...path: string[]): string | undefined =>
+  existsSync(join(...path)) ? readFileSync(join(...path), "utf8") : undefined;
+
+/** Not if one is a `file:` package, whose files the branch may have changed. */
+function hasSamePackages(folder: string, base: string): boolean {
+  if (["package.json", "package-lock.json"].some((name) => textOf(folder, name) !== textOf(base, name))) return false;
+  const { dependencies = {} } = JSON.parse(textOf(base, "package.json")!.trim()) as { dependencies?: object };
+  return Object.values(dependencies).every((spec: string) => !/^(directory|file)$/.test(npa(`a@${spec}`).type));
+}
+
+function copyPackages(folder: string, base: string): void {
+  const own = join(folder, "node_modules");
   const isWanted = (path: string): boolean =>
     !["@dataform/cli", "@dataform/core", ".bin"].includes(relative(own, path).replaceAll(sep, "/"));
   if (existsSync(own))
     cpSync(own, join(base, "node_modules"), { recursive: true, dereference: true, filter: isWanted });
-}
-
-/** Writes a commit's or a tree's files to a new folder. It needs no checkout, and leaves the user's alone. */
-export async function writeTree(repository: string, tree: string, folder: string): Promise<void> {
-  const gitFolder = await gitText(repository, ["rev-parse", "--absolute-git-dir"]);
-  const variables = { GIT_DIR: gitFolder, GIT_WORK_TREE: folder, GIT_INDEX_FILE: `${folder}.index` };
-  mkdirSync(folder);
-  await gitBytes(folder, ["read-tree", tree], variables);
-  await gitBytes(folder, ["checkout-index", "--all"], variables);
 }
 
 /** Calls `work` with a folder that holds the project as of a commit, or with nothing if it wasn't there yet. */
@@ -66,8 +59,15 @@ export async function withCheckout<Result>(
     );
     if (!tree) return await work(undefined);
     await writeTree(root, tree, base);
-    await supplyPackages(folder, base);
-    return await work(base);
+    if (!existsSync(join(base, "package.json")) || existsSync(join(base, "node_modules"))) return await work(base);
+    if (hasSamePackages(folder, base)) {
+      copyPackages(folder, base);
+      return await work(base);
+    }
+    const whole = join(scratch, "repository");
+    await writeRepository(root, commit, whole);
+    await installPackages(join(whole, prefix), {}, { withCore: false });
+    return await work(join(whole, prefix));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

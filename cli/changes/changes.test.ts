@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { git } from "../../e2e/support/repositories.ts";
 import { testProject } from "../testing/test-project.ts";
 
 const table = (sql: string): string => `config { type: "table" }\n${sql}`;
@@ -15,16 +15,14 @@ test("--changed selects what an include changed since the branch point, and --de
     "sluice.yaml": "",
   });
   // The project is in a subfolder of the repository.
-  const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], { cwd: root }).toString();
-  git("init", "-qb", "main");
-  git("add", join("project"));
-  git("commit", "-qm", "Start");
-  git("branch", "work");
+  git(root, "init", "-qb", "main");
+  git(root, "add", join("project"));
+  git(root, "commit", "-qm", "Start");
+  git(root, "branch", "work");
   await sluice("run", "--local");
   write({ "definitions/a.sqlx": table("SELECT 5 AS n") });
-  git("commit", "-qam", "Someone else's change");
-  git("switch", "-q", "work");
+  git(root, "commit", "-qam", "Someone else's change");
+  git(root, "switch", "-q", "work");
 
   const run = async (...flags: string[]) => {
     const { state, failureReason, actions } = await json("run", "--local", ...flags);
@@ -57,5 +55,22 @@ test("--changed selects what an include changed since the branch point, and --de
     expect.stringMatching(/must not write production/),
   ]);
   write({ "sluice.yaml": "" });
-  expect(git("status", "--short", "project")).toBe(" M project/includes/rates.js\n");
+  expect(git(root, "status", "--short", "project")).toBe("M project/includes/rates.js");
+});
+
+test.each(["./shared", "../shared"])("--changed sees an edit of the package file:%s", async (path) => {
+  const { root, write, json, sluice } = testProject({
+    "package.json": JSON.stringify({ dependencies: { shared: `file:${path}` } }),
+    [`${path}/package.json`]: '{ "name": "shared", "version": "1.0.0" }',
+    [`${path}/index.js`]: "exports.n = 1;",
+    "definitions/a.sqlx": table('SELECT ${require("shared").n} AS n'),
+    "definitions/b.sqlx": table("SELECT 1 AS n"),
+  });
+  git(root, "init", "-qb", "main");
+  git(root, "add", ".");
+  git(root, "commit", "-qm", "Start");
+  write({ [`${path}/index.js`]: "exports.n = 2;" });
+  await sluice("install");
+  const { actions } = await json("run", "--local", "--changed", "main");
+  expect(actions.map(({ target }) => target.name)).toEqual(["a"]);
 });

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import type { Action } from "../../compiler/action.ts";
 import type { ProjectConfig } from "../../compiler/compiled-graph.ts";
@@ -7,6 +6,7 @@ import type { Diagnostic } from "../../compiler/diagnostic.ts";
 import { Heartbeat } from "../../compiler/heartbeat.ts";
 import type { Engine } from "../../compiler/sandbox/sandbox.ts";
 import { Watchdog, WATCHDOG_POLL_MS } from "../../compiler/watchdog.ts";
+import { requireFolder } from "../require-folder.ts";
 import { DiskFiles, type ReadAhead } from "./disk-files.ts";
 import { loadEngine } from "./load-engine.ts";
 
@@ -47,7 +47,7 @@ export type ThreadMessage = { readonly log: string } | Omit<CompiledFolder, "act
 
 /** Compiles a project on disk afresh, at the current time. */
 export async function compileFolder(folder: string, options: FolderOptions): Promise<CompiledFolder> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder.`);
+  requireFolder(folder);
   const { overrides, timeoutMs, log, asActions, moment = { now: Date.now(), seed: Math.random() } } = options;
   const deadline = timeoutMs === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeoutMs));
   const input = { folder, overrides, asActions, stepLimitMs: timeoutMs, ...moment };

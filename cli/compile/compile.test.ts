@@ -106,7 +106,7 @@ test("--timeout ends the whole compile", async () => {
   expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining("ran past --timeout") });
 });
 
-test("--watch follows a file as it is added, broken and mended", async () => {
+test("--watch follows a file as it is added, broken and mended, and a seed", async () => {
   const folder = folderOf({ "definitions/a.sqlx": view("SELECT 1") });
   const child = start(folder, ["--watch", "--quiet"]);
   onTestFinished(() => child.kill());
@@ -119,4 +119,8 @@ test("--watch follows a file as it is added, broken and mended", async () => {
   await sees("No action is named `c`");
   writeFiles(folder, { "definitions/new/c.sqlx": view("SELECT 1") });
   await sees("Compiled 3 action(s).");
+  writeFiles(folder, { "sluice.yaml": "", "seeds/d.csv": "n\n1\n" });
+  await sees("Compiled 4 action(s).");
+  writeFiles(folder, { "seeds/e.csv": "n\n1\n" });
+  await sees("Compiled 5 action(s).");
 });

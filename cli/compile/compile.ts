@@ -1,9 +1,10 @@
 import type { CompiledGraph } from "../../compiler/compiled-graph.ts";
 import { selectActions, type Selection } from "../../compiler/selection.ts";
+import { printable } from "../printable.ts";
 import type { CompileOptions } from "./command.ts";
 import { compileFolder, type CompiledFolder } from "./compile-folder.ts";
 import { overridesOf } from "./overrides.ts";
-import { describeDiagnostic, dotOf, printable, summaryOf } from "./print-graph.ts";
+import { describeDiagnostic, dotOf, summaryOf } from "./print-graph.ts";
 
 const note = (text: string): void => console.error(printable(text));
 

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { SEED_FILE, SLUICE_FOLDERS, SLUICE_YAML, type ProjectFiles } from "../../compiler/project-files.ts";
@@ -58,9 +57,8 @@ export class DiskFiles implements ProjectFiles {
       throw new Error("It is a link to a file outside the project's folder. Copy that file in.");
     }
     if (stats.size > LARGEST_SOURCE) throw new Error("It is over the limit of 20 MB. Split it.");
-    const bytes = readFileSync(real);
     // The compiler only hashes a seed, and replacement characters would hide some of its edits.
-    return bytes.toString(SEED_FILE.test(path) && !isUtf8(bytes) ? "latin1" : "utf8");
+    return readFileSync(real, SEED_FILE.test(path) ? "latin1" : "utf8");
   }
 
   /** `ancestors` are real paths, to end a link that leads back to one of them. */

@@ -1,5 +1,6 @@
 import { SLUICE_LISTS, type CompiledAction, type CompiledGraph, type Target } from "../../compiler/compiled-graph.ts";
 import type { Diagnostic } from "../../compiler/diagnostic.ts";
+import { printable } from "../printable.ts";
 
 const LISTS = [
   ["tables", "dataset"],
@@ -13,15 +14,6 @@ const LISTS = [
 
 const shortName = ({ schema = "", name }: Target): string => `${schema}.${name}`;
 const labelOf = ({ target, type }: CompiledAction): string => shortName(target!) + (type ? ` [${type}]` : "");
-
-/** A project's text must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (mark) =>
-    JSON.stringify(mark)
-      .slice(1, -1)
-      .replace(/\p{Cc}/u, "\uFFFD"),
-  );
-}
 
 /** In the official CLI's words, which scripts may look for. */
 export function summaryOf(graph: CompiledGraph, quiet: boolean): string {

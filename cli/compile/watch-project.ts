@@ -1,22 +1,22 @@
 import { once } from "node:events";
-import { statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
 import { isProjectSource } from "../../compiler/project-files.ts";
+import { requireFolder } from "../require-folder.ts";
 
 /** Editors and git write several files in a burst. */
 const SETTLE_MS = 50;
 
 /** Runs `work` now, and again after each change to the project's sources, never two at once. It doesn't return. */
 export async function watchProject(folder: string, work: () => Promise<void>): Promise<never> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder.`);
+  requireFolder(folder);
   const inProject = (path: string): string => relative(folder, path).replaceAll(sep, "/");
   const watcher = watch(folder, {
     ignoreInitial: true,
     followSymlinks: false,
     ignored: (path, stats) =>
-      /(^|\/)(\.|node_modules\/.)/.test(inProject(path)) || (!!stats?.isFile() && !isProjectSource(path)),
+      /(^|\/)(\.|node_modules\/.)/.test(inProject(path)) || (!!stats?.isFile() && !isProjectSource(inProject(path))),
   });
   let isStale = false;
   watcher.on("all", () => (isStale = true));

@@ -1,20 +1,15 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { glob } from "tinyglobby";
 import { canFormat, formatFile } from "../../compiler/format/format.ts";
-import { printable } from "../compile/print-graph.ts";
+import { writeWhole } from "../../runner/write-whole.ts";
+import { printable } from "../printable.ts";
+import { requireFolder } from "../require-folder.ts";
 import type { FormatFlags } from "./command.ts";
 
-/** So that an interrupted write leaves the old text. */
-function replaceFile(path: string, text: string): void {
-  const draft = `${path}.formatting`;
-  writeFileSync(draft, text, { mode: statSync(path).mode, flush: true });
-  renameSync(draft, path);
-}
-
 export async function format(folder: string, { check, actions, ignoreJsFiles }: FormatFlags): Promise<void> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder.`);
+  requireFolder(folder);
   const patterns = actions?.flatMap((list) => list.split(/,(?![^{]*\})/)) ?? ["{definitions,includes}/**"];
   // A link may lead out of the project.
   const found = await glob(patterns, { cwd: folder, followSymbolicLinks: false, ignore: ["**/node_modules/**"] });
@@ -31,7 +26,7 @@ export async function format(folder: string, { check, actions, ignoreJsFiles }: 
       console.error(printable(`${path}${result.line ? `:${result.line}` : ""}: left as it is. ${result.reason}`));
     } else if (result.text !== bytes.toString()) {
       changed++;
-      if (!check) replaceFile(join(folder, path), result.text);
+      if (!check) writeWhole(join(folder, path), result.text);
       console.log(printable(`${path}: ${check ? "needs formatting" : "formatted"}`));
     }
   }

@@ -11,10 +11,7 @@ export function installCommand(): Command {
     .option("--allow-host <host...>", "more hosts to download from: HOST for HTTPS, or HOST:PORT for HTTP too")
     .addHelpText("after", "\nExamples:\n  sluice install\n  sluice install analytics --allow-host git.example.com")
     .action(async (folder: string, options: InstallOptions, command: Command) => {
-      const [{ install }, { printable }] = await Promise.all([
-        import("./install.ts"),
-        import("../compile/print-graph.ts"),
-      ]);
+      const [{ install }, { printable }] = await Promise.all([import("./install.ts"), import("../printable.ts")]);
       await install(folder, options).catch((error: Error) => command.error(`error: ${printable(error.message)}`));
     });
 }

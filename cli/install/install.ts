@@ -1,9 +1,10 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseAllowedHost } from "../../proxy/git/allowed-hosts.ts";
 import { resolvePackages } from "../../proxy/packages/resolve-packages.ts";
-import { printable } from "../compile/print-graph.ts";
 import { homeFolder } from "../home/home-folder.ts";
+import { printable } from "../printable.ts";
+import { requireFolder } from "../require-folder.ts";
 import type { InstallOptions } from "./command.ts";
 import { writeNodeModules } from "./node-modules.ts";
 import { RepositoryFolder } from "./repository-folder.ts";
@@ -28,7 +29,7 @@ export async function installPackages(
 }
 
 export async function install(folder: string, options: InstallOptions): Promise<void> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder.`);
+  requireFolder(folder);
   if (!existsSync(join(folder, "package.json"))) return console.log("There is no package.json, so nothing to install.");
   const { packages, warnings } = await installPackages(folder, options);
   console.log(`Installed ${packages.length} package(s).`);

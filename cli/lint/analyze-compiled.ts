@@ -7,8 +7,8 @@ import { callerOf } from "../../runner/call-runner.ts";
 import { fixtureSchemas, readAhead } from "../../runner/inspect/source-schemas.ts";
 import type { CompiledFolder } from "../compile/compile-folder.ts";
 import { DiskFiles } from "../compile/disk-files.ts";
-import { printable } from "../compile/print-graph.ts";
 import { connectionOf } from "../connection.ts";
+import { printable } from "../printable.ts";
 import { readFixtures, readProjectFile } from "../run/project.ts";
 import type { AnalysisOptions } from "./command.ts";
 

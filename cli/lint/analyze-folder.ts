@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { compileFolder } from "../compile/compile-folder.ts";
 import { overridesOf } from "../compile/overrides.ts";
-import { printable } from "../compile/print-graph.ts";
+import { printable } from "../printable.ts";
 import type { AnalyzedFolder } from "./analyze-compiled.ts";
 import type { AnalysisOptions } from "./command.ts";
 

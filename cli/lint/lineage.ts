@@ -6,7 +6,7 @@ import type { ProjectColumns } from "../../compiler/columns/project-columns.ts";
 import type { ColumnPath } from "../../compiler/columns/trace.ts";
 import { readableName } from "../../compiler/target.ts";
 import { nearestName } from "../../compiler/text/nearest-name.ts";
-import { printable } from "../compile/print-graph.ts";
+import { printable } from "../printable.ts";
 import { analyzeFolder } from "./analyze-folder.ts";
 import type { AnalysisOptions } from "./command.ts";
 

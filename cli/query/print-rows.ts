@@ -1,26 +1,19 @@
 import type { Cell, Field, Rows } from "../../runner/api.ts";
-import { typeOf } from "../../runner/bigquery/rows.ts";
-import { printable } from "../compile/print-graph.ts";
+import { cellValue, typeOf } from "../../runner/bigquery/rows.ts";
+import { printable } from "../printable.ts";
 
 const WIDEST = 80;
-
-/** A struct becomes an object. */
-function plain(cell: Cell, field: Field): unknown {
-  if (cell === null || typeof cell === "string") return cell;
-  if (field.mode === "REPEATED") return cell.map((element) => plain(element, { ...field, mode: undefined }));
-  return Object.fromEntries(field.fields!.map((inner, index) => [inner.name, plain(cell[index]!, inner)]));
-}
 
 export function jsonOf({ fields, rows }: Rows): object {
   return {
     columns: fields.map((field) => ({ name: field.name, type: typeOf(field) })),
-    rows: rows.map((row) => row.map((cell, index) => plain(cell, fields[index]!))),
+    rows: rows.map((row) => row.map((cell, index) => cellValue(cell, fields[index]!))),
   };
 }
 
 export function tableOf({ fields, rows, totalRows }: Rows): string {
   const textOf = (cell: Cell, field: Field): string =>
-    typeof cell === "string" ? cell : cell === null ? "NULL" : JSON.stringify(plain(cell, field));
+    typeof cell === "string" ? cell : cell === null ? "NULL" : JSON.stringify(cellValue(cell, field));
   const lines = [
     fields.map(({ name }) => name),
     ...rows.map((row) => row.map((cell, index) => textOf(cell, fields[index]!))),

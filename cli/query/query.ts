@@ -6,9 +6,10 @@ import { connector } from "../../runner/bigquery/connect.ts";
 import { runQuery } from "../../runner/bigquery/jobs.ts";
 import { resultOf } from "../../runner/bigquery/rows.ts";
 import { DiskFiles } from "../compile/disk-files.ts";
-import { printable } from "../compile/print-graph.ts";
 import { connectionOf } from "../connection.ts";
-import { onStopSignal, withHome } from "../home/home.ts";
+import { withHome } from "../home/home.ts";
+import { printable } from "../printable.ts";
+import { onStopSignal } from "../stop-signal.ts";
 import type { QueryFlags } from "./command.ts";
 import { jsonOf, tableOf } from "./print-rows.ts";
 

@@ -1,6 +1,6 @@
 import { formatBytes } from "../../compiler/text/quantities.ts";
 import type { ActionState, CallRunner, Estimate, PlannedAction, RunRequest } from "../../runner/api.ts";
-import { printable } from "../compile/print-graph.ts";
+import { printable } from "../printable.ts";
 import { printFailurePlaces } from "./failure-places.ts";
 import { outcomeOf } from "./run-printer.ts";
 

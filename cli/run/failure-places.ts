@@ -5,7 +5,7 @@ import { SourceFile } from "../../compiler/text/source-file.ts";
 import type { Failure, Origin } from "../../runner/api.ts";
 import { compileFolder } from "../compile/compile-folder.ts";
 import { DiskFiles } from "../compile/disk-files.ts";
-import { printable } from "../compile/print-graph.ts";
+import { printable } from "../printable.ts";
 
 export interface FailedSql {
   /** The action's. */

@@ -1,7 +1,7 @@
 import { isProgram } from "../../compiler/action.ts";
 import type { ActionStatus, CallRunner, RetryRequest, RunRequest, RunSummary, RunUpdate } from "../../runner/api.ts";
 import { updatesOf } from "../../runner/call-runner.ts";
-import { onStopSignal } from "../home/home.ts";
+import { onStopSignal } from "../stop-signal.ts";
 import { writeCheckResults } from "./checks.ts";
 import { printFailurePlaces } from "./failure-places.ts";
 import { outcomeOf, RunPrinter } from "./run-printer.ts";

@@ -1,6 +1,6 @@
 import { callerOf } from "../../runner/call-runner.ts";
-import { printable } from "../compile/print-graph.ts";
 import { withHome } from "../home/home.ts";
+import { printable } from "../printable.ts";
 import { countsOf } from "./run-printer.ts";
 
 export async function printHistory({ json }: { json?: boolean }): Promise<void> {

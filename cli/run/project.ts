@@ -6,7 +6,8 @@ import { inFile } from "../../runner/fixtures/file-problem.ts";
 import { checkSize } from "../../runner/fixtures/file-text.ts";
 import { unusedFileWarnings } from "../../runner/fixtures/unused-files.ts";
 import { compileFolder, type FolderOptions } from "../compile/compile-folder.ts";
-import { describeDiagnostic, printable } from "../compile/print-graph.ts";
+import { describeDiagnostic } from "../compile/print-graph.ts";
+import { printable } from "../printable.ts";
 
 /** Compiles afresh, and prints the errors. The runner is the one that refuses a graph which has any. */
 export async function compileForRun(

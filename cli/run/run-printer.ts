@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import { formatBytes, formatDuration } from "../../compiler/text/quantities.ts";
 import type { ActionState, ActionStatus, RunSummary } from "../../runner/api.ts";
-import { printable } from "../compile/print-graph.ts";
+import { printable } from "../printable.ts";
 
 const COLOURS = {
   SUCCEEDED: "green",

@@ -1,7 +1,8 @@
 import { pythonAccess } from "../../runner/python/interpreter.ts";
 import type { Context } from "../../scheduler/context.ts";
 import { connectionOf } from "../connection.ts";
-import { onStopSignal, withHome, type Home } from "../home/home.ts";
+import { withHome, type Home } from "../home/home.ts";
+import { onStopSignal } from "../stop-signal.ts";
 import type { ScheduleFlags } from "./commands.ts";
 import { installer, machineryOf, projectAt } from "./wiring.ts";
 

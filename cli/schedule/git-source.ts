@@ -1,9 +1,9 @@
-import { mkdirSync, renameSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { join, posix } from "node:path";
 import { SLUICE_YAML } from "../../compiler/project-files.ts";
 import { gitBytes, gitText } from "../../proxy/git/run-git.ts";
 import type { Source } from "../../scheduler/context.ts";
-import { commitOf, writeTree } from "../changes/base-checkout.ts";
+import { commitOf, writeRepository, writeTree } from "../git.ts";
 import { remoteOf } from "./identity.ts";
 
 const FETCH_TIMEOUT_MS = 120_000;
@@ -74,10 +74,8 @@ export class GitSource implements Source {
     const [root, projectFolder] = [this.#root, this.#projectFolder];
     if (!(await this.#has(commit, posix.join(projectFolder, "package.json"))))
       return writeTree(root, `${commit}:${projectFolder}`, folder);
-    // A `file:` package may be anywhere in the repository, whose root the installer knows by `.git`.
     const whole = `${folder}-repository`;
-    await writeTree(root, commit, whole);
-    mkdirSync(join(whole, ".git"));
+    await writeRepository(root, commit, whole);
     await this.#install(join(whole, projectFolder));
     renameSync(join(whole, projectFolder), folder);
   }

@@ -1,7 +1,7 @@
 import type { ActionStatus, CallRunner, RunUpdate } from "../../runner/api.ts";
 import { fire } from "../../scheduler/fire.ts";
 import { follow } from "../../scheduler/follow.ts";
-import { printable } from "../compile/print-graph.ts";
+import { printable } from "../printable.ts";
 import { logsOf } from "../run/follow-run.ts";
 import { outcomeOf, RunPrinter } from "../run/run-printer.ts";
 import { withCommandContext } from "./command-context.ts";

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Scheduler } from "../../scheduler/scheduler.ts";
-import { printable } from "../compile/print-graph.ts";
+import { printable } from "../printable.ts";
 import { withCommandContext } from "./command-context.ts";
 import type { ScheduleFlags } from "./commands.ts";
 

@@ -1,5 +1,5 @@
 import type { LoggedRequest } from "../../proxy/request-log.ts";
-import { printable } from "../compile/print-graph.ts";
+import { printable } from "../printable.ts";
 
 export interface ServeLog {
   say(event: "start" | "workflow" | "stop", message: string): void;

@@ -7,7 +7,8 @@ import { findCheckout } from "../../proxy/git/checkout.ts";
 import { startProxy } from "../../proxy/server.ts";
 import { loadToken, tokenFile } from "../../proxy/token-file.ts";
 import { CREDENTIALS_FILE } from "../../runner/bigquery/credentials.ts";
-import { Home, onStopSignal } from "../home/home.ts";
+import { Home } from "../home/home.ts";
+import { onStopSignal } from "../stop-signal.ts";
 import type { ServeOptions } from "./command.ts";
 import { LOGS } from "./log.ts";
 

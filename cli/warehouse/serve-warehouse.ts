@@ -4,7 +4,8 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { BigQueryError } from "../../warehouse/errors.ts";
 import { errorResponse } from "../../warehouse/rest/error-response.ts";
-import { Home, onStopSignal } from "../home/home.ts";
+import { Home } from "../home/home.ts";
+import { onStopSignal } from "../stop-signal.ts";
 
 /** The warehouse asks for no credentials, so no web page may reach it: not directly, nor by a name of its own. */
 function refusalOf({ headers, url }: Request, port: number): BigQueryError | undefined {

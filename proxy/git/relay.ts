@@ -3,6 +3,7 @@ import https from "node:https";
 import { Readable } from "node:stream";
 import { Hono } from "hono";
 import type { RelayUrl } from "../api.ts";
+import { cannotReach, MAX_REDIRECTS, REDIRECT_STATUSES } from "../outgoing.ts";
 import { Refused } from "../refusal.ts";
 import { type AllowedHost, isAllowed, optionToAllow } from "./allowed-hosts.ts";
 import { findEndpoint, type GitEndpoint, requireEndpoint } from "./endpoint.ts";
@@ -16,8 +17,6 @@ const FORWARDED_HEADERS = [
   "content-type",
   "git-protocol",
 ];
-const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
-const MAX_REDIRECTS = 5;
 const SILENCE_TIMEOUT_MS = 120_000;
 
 /** Streams git's requests to allowed hosts, which a page can't call itself since they send no CORS headers. */
@@ -68,10 +67,7 @@ function send(request: Request, target: URL): Promise<IncomingMessage> {
 }
 
 function unreachable({ host }: URL, { code, message }: NodeJS.ErrnoException): Refused {
-  const advice = /CERT|SIGNATURE/.test(code ?? "")
-    ? "If its certificate is from a private authority, start Sluice with `NODE_EXTRA_CA_CERTS` set."
-    : "Check the address and your network.";
-  return new Refused("host-unreachable", `Can't reach \`${host}\` (${code ?? message}). ${advice}`);
+  return new Refused("host-unreachable", cannotReach(host, code ?? message));
 }
 
 /** None of the host's headers pass: they could set a cookie, open a password prompt or have the body rendered. */

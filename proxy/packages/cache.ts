@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { writeWhole } from "../../runner/write-whole.ts";
 
 /** Each format has a folder of its own, so that no release reads or replaces another's downloads. */
 const FORMAT = "format-1";
@@ -20,13 +21,7 @@ export class DownloadCache {
   async write(url: URL, bytes: Uint8Array): Promise<void> {
     // It may hold private packages.
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    const partial = join(this.#folder, `${randomUUID()}.partial`);
-    try {
-      await writeFile(partial, bytes);
-      await rename(partial, this.#pathOf(url));
-    } finally {
-      await rm(partial, { force: true });
-    }
+    writeWhole(this.#pathOf(url), bytes);
   }
 
   #pathOf(url: URL): string {

@@ -1,4 +1,5 @@
 import { type AllowedHost, isAllowed, optionToAllow } from "../git/allowed-hosts.ts";
+import { cannotReach, MAX_REDIRECTS, REDIRECT_STATUSES } from "../outgoing.ts";
 import { basicAuthorization, type NpmConfig } from "./npm-config.ts";
 import { LARGEST_INSTALL, LARGEST_INSTALL_MB } from "./unpack.ts";
 
@@ -9,8 +10,6 @@ const GITHUB_DOWNLOAD_HOSTS: readonly AllowedHost[] = [
   "release-assets.githubusercontent.com",
   "raw.githubusercontent.com",
 ].map((hostname) => ({ hostname }));
-const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
-const MAX_REDIRECTS = 5;
 const SILENCE_TIMEOUT_MS = 60_000;
 
 /** The host gave no verdict, so a cached copy may stand in. */
@@ -46,10 +45,7 @@ export async function download(start: URL, headers: Record<string, string>, cont
     context.signal.throwIfAborted();
     const cause = error.cause as NodeJS.ErrnoException | undefined;
     const reason = cause?.code ?? cause?.message ?? error.message;
-    const advice = /CERT|SIGNATURE/.test(reason)
-      ? "For a private authority, set `NODE_EXTRA_CA_CERTS`."
-      : "Check your network.";
-    throw new Unreachable(`Can't reach \`${url.host}\` (${reason}). ${advice}`);
+    throw new Unreachable(cannotReach(url.host, reason));
   };
 
   try {

@@ -6,6 +6,8 @@ const TRANSIENT_REASONS = /^(job)?(backendError|internalError|rateLimitExceeded)
 const TRIES = 10;
 const LONGEST_PAUSE = 64;
 const REPLY_MS = 120_000;
+/** For work that asks about many tables. */
+export const REQUESTS_AT_ONCE = 8;
 
 export const isTransient = ({ reason = "" }: JobError): boolean => TRANSIENT_REASONS.test(reason);
 

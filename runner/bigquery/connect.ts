@@ -35,7 +35,7 @@ export function headersFrom(auth: AuthClient): Service["headersFor"] {
     });
 }
 
-/** The only place that knows which warehouse a client speaks to. */
+/** Chooses a client's endpoint. Statements and jobs are the same on both warehouses. */
 export function connector({ local, pauseMs = 250 }: Surroundings): Connect {
   return async (request) => {
     const { warehouse, defaults } = request;

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import type { AuthClient } from "google-auth-library";
 import { isRecord } from "../../compiler/collections.ts";
-import type { Access, BigQuerySettings } from "../api.ts";
+import type { Access, BigQuerySettings, Connected } from "../api.ts";
 
 /** A project's own, as the official CLI writes it. */
 export const CREDENTIALS_FILE = ".df-credentials.json";
@@ -54,6 +54,22 @@ export async function findAccess(file: string | undefined, env = process.env): P
   if (file !== undefined && !given.type && !given.projectId) throw new Error(`${file} needs a \`projectId\`.`);
   const { projectId, location } = given as BigQuerySettings;
   return { credentialsFile, endpoint: env.BIGQUERY_EMULATOR_HOST || undefined, projectId, location };
+}
+
+/** A setting that is left out or empty is the credentials file's. */
+export async function bigQueryConnection(
+  file: string | undefined,
+  { projectId, location, maximumBytesBilled, impersonate }: BigQuerySettings,
+): Promise<Connected["warehouse"]> {
+  const access = await findAccess(file);
+  return {
+    ...access,
+    kind: "bigquery",
+    projectId: projectId || access.projectId,
+    location: location || access.location,
+    maximumBytesBilled,
+    impersonate,
+  };
 }
 
 function readKey(file: string): Record<string, unknown> {

@@ -1,15 +1,14 @@
+import pMap from "p-map";
 import type { Freshness, Target } from "../../compiler/compiled-graph.ts";
 import { quoteName, quoteTarget } from "../../compiler/sql/script.ts";
 import { readableName } from "../../compiler/target.ts";
 import type { FreshnessRequest, TableAge } from "../api.ts";
-import type { Client } from "../bigquery/client.ts";
+import { REQUESTS_AT_ONCE, type Client } from "../bigquery/client.ts";
 import { runQuery } from "../bigquery/jobs.ts";
 import type { Job } from "../bigquery/resources.ts";
 import { resultOf } from "../bigquery/rows.ts";
 import { findTable } from "../bigquery/tables.ts";
 import { newestMatch } from "../inspect/browse.ts";
-
-const AT_ONCE = 8;
 
 /** When a table last got rows, as a `TableAge` has it. A wildcard has the time of its newest table. */
 export async function lastUpdateOf(
@@ -40,16 +39,12 @@ export async function measureAges(
   { tables }: FreshnessRequest,
   signal: AbortSignal,
 ): Promise<Record<string, TableAge>> {
-  const [ages, waiting] = [new Map<string, TableAge>(), [...tables]];
-  async function work(): Promise<void> {
-    for (let next; !signal.aborted && (next = waiting.pop());) {
-      const age = await lastUpdateOf(client, next.target, next.freshness, (sql) => runQuery(client, sql, signal)).then(
-        (updatedAt) => ({ updatedAt }),
-        ({ message }: Error) => ({ failure: message }),
-      );
-      ages.set(readableName(next.target), age);
-    }
-  }
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
-  return Object.fromEntries(ages);
+  const measure = async ({ target, freshness }: (typeof tables)[number]): Promise<[string, TableAge]> => [
+    readableName(target),
+    await lastUpdateOf(client, target, freshness, (sql) => runQuery(client, sql, signal)).then(
+      (updatedAt) => ({ updatedAt }),
+      ({ message }: Error) => ({ failure: message }),
+    ),
+  ];
+  return Object.fromEntries(await pMap(tables, measure, { concurrency: REQUESTS_AT_ONCE, signal }));
 }

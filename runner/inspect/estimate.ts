@@ -1,7 +1,8 @@
+import pMap from "p-map";
 import { isProgram } from "../../compiler/action.ts";
 import { tableSql } from "../../compiler/sql/table-sql.ts";
 import type { Estimate } from "../api.ts";
-import type { Client } from "../bigquery/client.ts";
+import { REQUESTS_AT_ONCE, type Client } from "../bigquery/client.ts";
 import { dryRun } from "../bigquery/jobs.ts";
 import { bytesOf } from "../bigquery/resources.ts";
 import { findTable } from "../bigquery/tables.ts";
@@ -17,8 +18,6 @@ import { tableScript } from "../sql/table-script.ts";
 import { failureIn, isAboutQuery, isCheckable, isSyntaxError, syntaxFailure } from "./dry-run.ts";
 import { estimateSeed, estimateSnapshot } from "./estimate-own.ts";
 import { areLoaded } from "./redirect.ts";
-
-const AT_ONCE = 8;
 
 interface Scripts extends Pick<Estimate, "effect"> {
   /** What a run would send. */
@@ -106,29 +105,11 @@ export async function estimate(client: Client, order: Order, plan: RunPlan, sign
     return { name, effect: scripts.effect, statements, failure, bytes: node.type === "view" && !failure ? "0" : bytes };
   }
 
-  const estimates: Estimate[] = [];
-  const pending = [...plan.tasks.entries()].toReversed();
-  async function work(): Promise<void> {
-    for (let next; (next = pending.pop());) {
-      const [index, task] = next;
-      try {
-        signal?.throwIfAborted();
-        estimates[index] = await estimateOne(task);
-      } catch (error) {
-        // One table that is out of bounds is that action's failure, and leaves the others' estimates standing.
-        if (isAboutQuery(error)) {
-          estimates[index] = {
-            name: task.node.name,
-            statements: [],
-            failure: { message: error.message, reason: error.reason },
-          };
-          continue;
-        }
-        pending.length = 0;
-        throw error;
-      }
-    }
-  }
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
-  return estimates;
+  // One table that is out of bounds is that action's failure, and leaves the others' estimates standing.
+  const orFailure = (task: Task): Promise<Estimate> =>
+    estimateOne(task).catch((error: unknown) => {
+      if (!isAboutQuery(error)) throw error;
+      return { name: task.node.name, statements: [], failure: { message: error.message, reason: error.reason } };
+    });
+  return pMap(plan.tasks, orFailure, { concurrency: REQUESTS_AT_ONCE, signal });
 }

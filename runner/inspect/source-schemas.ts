@@ -1,7 +1,8 @@
+import pMap from "p-map";
 import type { CompiledAction, Target } from "../../compiler/compiled-graph.ts";
 import { readableName, targetNamed } from "../../compiler/target.ts";
 import type { Field, ProjectFile, SchemasRequest, SourceSchemas, WithSeeds } from "../api.ts";
-import type { ApiError, Client } from "../bigquery/client.ts";
+import { REQUESTS_AT_ONCE, type ApiError, type Client } from "../bigquery/client.ts";
 import { fieldsOf } from "../bigquery/rows.ts";
 import { findTable } from "../bigquery/tables.ts";
 import { fieldNamed } from "../fixtures/column-names.ts";
@@ -9,8 +10,6 @@ import { covers, fixturesOf, type Fixture } from "../fixtures/find-fixtures.ts";
 import { readFileRows } from "../fixtures/read-fixture.ts";
 import { seedFixture } from "../fixtures/read-seed.ts";
 import { newestMatch } from "./browse.ts";
-
-const PARALLEL_LOOKUPS = 8;
 
 /** A column with no value has no type, but for what a schema file says. */
 function fixtureFields(fixture: Fixture): Field[] {
@@ -80,15 +79,13 @@ export async function sourceSchemas(
   const waiting = names.filter(
     (name) => !seedNamed(name, withSeeds) && (warehouse.kind !== "local" || !fromFixtures[name]),
   );
-  const lookUp = async (): Promise<void> => {
-    for (let name = waiting.pop(); name; name = waiting.pop()) {
-      // A table that is missing or hidden, or whose name is not valid, only has an unknown schema.
-      const fields = await tableFields(client, targetNamed(name)).catch((error: ApiError) =>
-        [400, 403, 404].includes(error.status) ? undefined : Promise.reject(error),
-      );
-      if (fields) schemas[name] = fields;
-    }
+  const lookUp = async (name: string): Promise<void> => {
+    // A table that is missing or hidden, or whose name is not valid, only has an unknown schema.
+    const fields = await tableFields(client, targetNamed(name)).catch((error: ApiError) =>
+      [400, 403, 404].includes(error.status) ? undefined : Promise.reject(error),
+    );
+    if (fields) schemas[name] = fields;
   };
-  await Promise.all(Array.from({ length: PARALLEL_LOOKUPS }, lookUp));
+  await pMap(waiting, lookUp, { concurrency: REQUESTS_AT_ONCE });
   return { schemas, problems };
 }

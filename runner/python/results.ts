@@ -4,7 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { warehouseKey } from "../bigquery/connect.ts";
 import type { Program } from "../execute/program.ts";
-import { readJson, replaceFile } from "../runs/journal.ts";
+import { readJson, writeJson } from "../runs/journal.ts";
 
 interface StoredResult {
   readonly runId: string;
@@ -31,5 +31,5 @@ export function loadResult(program: Program, name: string): StoredResult | null 
 export function storeResult(program: Program, json: string): void {
   const file = fileOf(program, program.task.node.name);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  replaceFile(file, { runId: program.order.id, json } satisfies StoredResult);
+  writeJson(file, { runId: program.order.id, json } satisfies StoredResult);
 }

@@ -5,7 +5,7 @@ import { warehouseKey } from "../bigquery/connect.ts";
 import { isOwnTable, isTable } from "../plan/nodes.ts";
 import type { Order, RunPlan } from "../plan/plan.ts";
 import { NO_PROGRESS } from "../retry/progress.ts";
-import { FORMAT_VERSION, Journal, readJson, replaceFile, requireFormat, type Opening } from "./journal.ts";
+import { FORMAT_VERSION, Journal, readJson, writeJson, requireFormat, type Opening } from "./journal.ts";
 import { isActive, RunRecord } from "./run-record.ts";
 
 export const KEPT_RUNS = 500;
@@ -49,7 +49,7 @@ export class Archive {
     // Summaries are pruned and publications rewritten without a look at any journal.
     const formatFile = join(folder, "format.json");
     if (existsSync(formatFile)) requireFormat(readJson(formatFile), folder);
-    else replaceFile(formatFile, { format: FORMAT_VERSION });
+    else writeJson(formatFile, { format: FORMAT_VERSION });
     this.#published = existsSync(this.#publishedFile) ? readJson(this.#publishedFile) : {};
     for (const id of readdirSync(folder).filter((name) => RUN_ID.test(name))) {
       try {
@@ -98,8 +98,8 @@ export class Archive {
     const { warehouse } = this.open.get(id) ?? {};
     if (!warehouse || isActive(state) || record.openJobs().length > 0) return;
     this.#published[warehouse] = withPublications(this.#published[warehouse] ?? {}, record);
-    replaceFile(this.#publishedFile, this.#published);
-    replaceFile(this.#summaryFile(id), record.summary());
+    writeJson(this.#publishedFile, this.#published);
+    writeJson(this.#summaryFile(id), record.summary());
     this.open.delete(id);
     this.#closed.set(id, record.summary());
     for (const old of this.summaries().slice(KEPT_RUNS))

@@ -1,10 +1,11 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, truncateSync } from "node:fs";
 import { open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ActionStatus, JobRecord, RunSummary } from "../api.ts";
 import type { Holds } from "../plan/footprint.ts";
 import type { Order } from "../plan/plan.ts";
 import type { Accounting, Progress } from "../retry/progress.ts";
+import { writeWhole } from "../write-whole.ts";
 
 /** Of all that is in the folder of runs. */
 export const FORMAT_VERSION = 1;
@@ -38,12 +39,7 @@ export interface Opening {
   readonly holds: Holds;
 }
 
-/** So that a reader finds the old text or the new one, whenever the process ends. */
-export function replaceFile(path: string, value: unknown): void {
-  writeFileSync(`${path}.new`, JSON.stringify(value), { flush: true });
-  renameSync(`${path}.new`, path);
-}
-
+export const writeJson = (path: string, value: unknown): void => writeWhole(path, JSON.stringify(value));
 export const readJson = <Value>(path: string): Value => JSON.parse(readFileSync(path, "utf8")) as Value;
 
 /** One run's folder: its request, and a line for each thing that happened, the opening first. */

@@ -1,7 +1,7 @@
 /** Small JSON files that several processes read. A reader sees a whole file or none, also after a crash. */
-import { randomUUID } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { writeWhole } from "../../runner/write-whole.ts";
 
 const FORMAT = 1;
 
@@ -22,26 +22,20 @@ export function readRecord<Value>(path: string): Value | undefined {
   throw new Error(`${path} has format ${stored.format}, and this Sluice reads ${FORMAT}. Upgrade Sluice.`);
 }
 
-function viaDraft(path: string, value: unknown, publish: (draft: string, path: string) => void): void {
-  const draft = `${path}.${randomUUID()}.draft`;
+function write(path: string, value: unknown, publish?: typeof linkSync): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  try {
-    writeFileSync(draft, JSON.stringify({ format: FORMAT, value }), { flush: true });
-    publish(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  writeWhole(path, JSON.stringify({ format: FORMAT, value }), publish);
 }
 
 export function writeRecord(path: string, value: unknown): void {
   readRecord(path);
-  viaDraft(path, value, renameSync);
+  write(path, value);
 }
 
 /** False if it is there already. Of processes that try at once, one succeeds. */
 export function createRecord(path: string, value: unknown): boolean {
   try {
-    viaDraft(path, value, linkSync);
+    write(path, value, linkSync);
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;

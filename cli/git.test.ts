@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createCheckout, git, GIT_ENVIRONMENT } from "../../e2e/support/repositories.ts";
-import { tempFolder } from "../../proxy/testing/test-proxy.ts";
-import { commitOf, writeTree } from "./base-checkout.ts";
+import { createCheckout, git, GIT_ENVIRONMENT } from "../e2e/support/repositories.ts";
+import { tempFolder } from "../proxy/testing/test-proxy.ts";
+import { commitOf, writeTree } from "./git.ts";
 
 test("a tree with `..` in it is not written", async () => {
   const [cwd, scratch] = [createCheckout(tempFolder(), { escaped: "" }), tempFolder()];

@@ -1,0 +1,8 @@
+/** A project's text must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (mark) =>
+    JSON.stringify(mark)
+      .slice(1, -1)
+      .replace(/\p{Cc}/u, "\uFFFD"),
+  );
+}

@@ -1,0 +1,11 @@
+/** What the relay of git and the download of packages have in common. */
+
+export const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+export const MAX_REDIRECTS = 5;
+
+export function cannotReach(host: string, reason: string): string {
+  const advice = /CERT|SIGNATURE/.test(reason)
+    ? "If its certificate is from a private authority, start Sluice with `NODE_EXTRA_CA_CERTS` set."
+    : "Check the address and your network.";
+  return `Can't reach \`${host}\` (${reason}). ${advice}`;
+}
