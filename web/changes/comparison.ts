@@ -11,7 +11,7 @@ import { askColumns, currentAnalysis } from "../columns/analysis.ts";
 import { useColumns } from "../columns/store.ts";
 import { projectSources } from "../compile/compile-workspace.ts";
 import { useCompile } from "../compile/store.ts";
-import { toRepositoryPath } from "../workspace/project-folder.ts";
+import { inRepository } from "../workspace/in-repository.ts";
 import { useRevision } from "../workspace/revision.ts";
 import { storage } from "../workspace/storage.ts";
 import { onFilesChanged, useWorkspace } from "../workspace/store.ts";
@@ -40,9 +40,7 @@ let queue: Promise<unknown> = Promise.resolve();
 let base: { client: ColumnsClient; conditions: Conditions; commit: string; manifests: string } | undefined;
 
 const manifestsIn = (files: WorkspaceFiles): string =>
-  JSON.stringify(
-    MANIFESTS.map((name) => files.get(toRepositoryPath(useWorkspace.getState().projectFolder, name))?.text),
-  );
+  JSON.stringify(MANIFESTS.map((name) => files.get(inRepository(name))?.text));
 
 async function compare(): Promise<Comparison> {
   const { client, conditions } = await currentAnalysis();

@@ -7,7 +7,7 @@ import { askColumns } from "./analysis.ts";
 import { useColumns } from "./store.ts";
 
 /** The inferred columns of the table with this whole name. They follow edits. */
-export function useColumnList(table: string | undefined): ColumnList | undefined {
+function useColumnList(table: string | undefined): ColumnList | undefined {
   const version = useColumns((state) => state.version);
   const question = useMemo(
     () =>

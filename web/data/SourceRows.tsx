@@ -10,7 +10,7 @@ import { toast } from "../ui/toasts.tsx";
 import { callRunner } from "../warehouse/call.ts";
 import { inProject, useSettings } from "../warehouse/settings.ts";
 import { noteTablesChanged } from "../warehouse/sources.ts";
-import { toRepositoryPath } from "../workspace/project-folder.ts";
+import { inRepository } from "../workspace/in-repository.ts";
 import { useWorkspace } from "../workspace/store.ts";
 import { suggestedFixture } from "./fixture-paths.ts";
 import { fixtureOf } from "./fixtures.ts";
@@ -46,7 +46,7 @@ export function SourceRows({ action }: { action: Action }): ReactNode {
     const documented = action.compiled.actionDescriptor?.columns ?? [];
     const header = [...new Set(documented.map((column) => column.path[0]))].join() || "id";
     try {
-      addFile(toRepositoryPath(useWorkspace.getState().projectFolder, path), `${header}\n`);
+      addFile(inRepository(path), `${header}\n`);
       openProjectFile(path, { line: 2, column: 1 }, { preview: false });
     } catch (error) {
       setFailure((error as Error).message);

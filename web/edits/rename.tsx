@@ -9,7 +9,7 @@ import { useWorkspace } from "../workspace/store.ts";
 import { applyPlan, takeSnapshot } from "./apply.ts";
 import { placesByFile, type Snapshot } from "./places.ts";
 import { PreviewDialog } from "./PreviewDialog.tsx";
-import { inRepository, skippedAfter } from "./rewrite.ts";
+import { placePlan, skippedAfter } from "./rewrite.ts";
 
 type Outcome = EditPlan | { readonly problem: string };
 
@@ -47,7 +47,7 @@ function RenameDialog(props: { rename: Rename; snapshot: Snapshot; onClose(confi
   const problem = value && "problem" in value ? value.problem : failure;
   const plan = useMemo(
     () =>
-      value && !("problem" in value) ? inRepository(value, useWorkspace.getState().projectFolder, snapshot) : undefined,
+      value && !("problem" in value) ? placePlan(value, useWorkspace.getState().projectFolder, snapshot) : undefined,
     [value, snapshot],
   );
   return (

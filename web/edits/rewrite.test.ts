@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { WorkspaceFile } from "../workspace/store.ts";
-import { inRepository, obstacleTo, rewritesOf, skippedAfter } from "./rewrite.ts";
+import { placePlan, obstacleTo, rewritesOf, skippedAfter } from "./rewrite.ts";
 
 const file = (text: string, kind = "text") => ({ kind, mode: "100644", text }) as WorkspaceFile;
 const snapshot = new Map([
@@ -9,7 +9,7 @@ const snapshot = new Map([
 ]);
 const edits = [{ start: 0, end: 3, text: "newer" }];
 const skipped = [{ path: "a", start: 5, end: 8, reason: "Computed." }];
-const plan = inRepository(
+const plan = placePlan(
   {
     files: [
       { path: "a", edits, moveTo: "b" },

@@ -10,7 +10,7 @@ export interface Rewrite {
 }
 
 /** A plan of the compiler's, with paths from the repository's root. Edits to read-only files become skipped places. */
-export function inRepository({ files, skipped }: EditPlan, projectFolder: string, snapshot: Snapshot): EditPlan {
+export function placePlan({ files, skipped }: EditPlan, projectFolder: string, snapshot: Snapshot): EditPlan {
   const place = (path: string) => toRepositoryPath(projectFolder, path);
   const placed = files.map(({ path, edits, moveTo }) => ({
     path: place(path),

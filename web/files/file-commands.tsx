@@ -4,8 +4,8 @@ import { showSidePanel, useLayout } from "../shell/layout.ts";
 import { activeFilePath, keepTab, useTabs } from "../tabs/store.ts";
 import { copyText } from "../ui/clipboard.ts";
 import { showDialog } from "../ui/dialogs.tsx";
-import { toRepositoryPath } from "../workspace/project-folder.ts";
-import { saveNow, useWorkspace } from "../workspace/store.ts";
+import { inRepository } from "../workspace/in-repository.ts";
+import { saveNow } from "../workspace/store.ts";
 import { deleteItems, moveItemsInto } from "./file-edits.ts";
 import { FolderPicker } from "./FolderPicker.tsx";
 import { parentFolder } from "./paths.ts";
@@ -23,7 +23,7 @@ export function chosenItems(): ItemId[] {
 
 function chosenFolder(): string {
   const [id] = chosenItems();
-  if (id === undefined) return toRepositoryPath(useWorkspace.getState().projectFolder, "definitions");
+  if (id === undefined) return inRepository("definitions");
   return isFolderId(id) ? pathOf(id) : parentFolder(pathOf(id));
 }
 

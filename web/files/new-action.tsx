@@ -22,7 +22,8 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { showDialog } from "../ui/dialogs.tsx";
 import { TextField } from "../ui/TextField.tsx";
-import { toProjectPath, toRepositoryPath } from "../workspace/project-folder.ts";
+import { inRepository } from "../workspace/in-repository.ts";
+import { toProjectPath } from "../workspace/project-folder.ts";
 import { useWorkspace } from "../workspace/store.ts";
 import { addFile, placeProblem } from "./file-edits.ts";
 import { isWithin } from "./paths.ts";
@@ -43,7 +44,6 @@ const PURPOSES: Readonly<Record<TemplateKind, string>> = {
 };
 
 const labelOf = (kind: TemplateKind) => (kind === "script" ? "JavaScript file" : ACTION_TYPE_STYLES[kind].label);
-const inRepository = (path: string) => toRepositoryPath(useWorkspace.getState().projectFolder, path);
 
 /** Asks what kind of action to make and what to call it. `near` is a folder of the repository, where it may go. */
 export async function askForNewAction(near: string): Promise<void> {

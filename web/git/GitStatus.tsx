@@ -45,7 +45,12 @@ function SaveStatus(): ReactNode {
   }
   return (
     <StatusItem
-      tooltip={`Edits are saved in this browser as you type. ${isPersistent ? "It has promised to keep them." : "It may clear them if the disk runs low, so push or export your work."}`}
+      tooltip={
+        "Edits are saved in this browser as you type. " +
+        (isPersistent
+          ? "It has promised to keep them."
+          : "It may clear them if the disk runs low, so push or export your work.")
+      }
     >
       <SaveProgress />
     </StatusItem>

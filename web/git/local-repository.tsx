@@ -1,3 +1,4 @@
+import { fromBase64 } from "@exodus/bytes/base64.js";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
 import type { LocalRepository, UncommittedFile } from "../../proxy/api.ts";
 import type { ImportedFile, TransferResult, WorkspaceId } from "../../worker/git/api.ts";
@@ -72,7 +73,9 @@ export async function offerUncommittedFiles(localId: string, workspace: Workspac
   const warning = overwritten.length > 0 ? `This replaces your edits here to ${listPaths(overwritten)}.` : "";
   const confirmed = await confirm({
     title: `Bring in ${count(files.length, "uncommitted file")}?`,
-    message: `The checkout has changes to ${listPaths(files)}. Sluice can copy them into the workspace ${workspace.branch}, and leaves the checkout as it is. ${warning} ${leftOut}`,
+    message:
+      `The checkout has changes to ${listPaths(files)}. ` +
+      `Sluice can copy them into the workspace ${workspace.branch}, and leaves the checkout as it is. ${warning} ${leftOut}`,
     confirmLabel: "Bring them in",
     danger: overwritten.length > 0,
   });
@@ -85,5 +88,5 @@ export async function offerUncommittedFiles(localId: string, workspace: Workspac
 
 function toImportedFile(file: UncommittedFile): ImportedFile {
   if (file.status === "deleted") return { path: file.path, bytes: null };
-  return { path: file.path, bytes: Uint8Array.from(atob(file.base64), (character) => character.charCodeAt(0)) };
+  return { path: file.path, bytes: fromBase64(file.base64) };
 }

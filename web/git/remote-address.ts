@@ -1,3 +1,4 @@
+import { toBase64 } from "@exodus/bytes/base64.js";
 import type { RelayUrl } from "../../proxy/api.ts";
 
 export interface RemoteAddress {
@@ -44,7 +45,7 @@ export function shortAddress(url: string): string {
 /** The `Authorization` header for a token, or for `user:password`. */
 export function basicAuthorization(url: string, token: string): string {
   const credentials = token.includes(":") ? token : `${userNameFor(new URL(url).hostname, token)}:${token}`;
-  return `Basic ${btoa(String.fromCharCode(...new TextEncoder().encode(credentials)))}`;
+  return `Basic ${toBase64(new TextEncoder().encode(credentials))}`;
 }
 
 function userNameFor(hostname: string, token: string): string {

@@ -53,7 +53,9 @@ export async function removeRepository({ id, name, remote, workspaces }: Reposit
     losses.length > 0 ? `This work will be lost: ${losses.join("; ")}.` : "Everything in it has been pushed.";
   const confirmed = await confirm({
     title: `Remove ${name} from this browser?`,
-    message: `${remote ? `${loss} The remote stays as it is.` : `It has no remote, so this is its only copy. ${loss}`} Its discarded work goes too, and this can't be undone.`,
+    message:
+      (remote ? `${loss} The remote stays as it is.` : `It has no remote, so this is its only copy. ${loss}`) +
+      " Its discarded work goes too, and this can't be undone.",
     confirmLabel: "Remove repository",
     danger: true,
   });

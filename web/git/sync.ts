@@ -97,7 +97,9 @@ async function mayPush({ defaultBranch }: RepositoryListing, remote: Remote, bra
   if (local && !local.bare && local.branch === branch) {
     const wantsWorkspace = await confirm({
       title: "Push from another workspace",
-      message: `${branch} is checked out in ${local.path}, and Sluice never moves a checked-out branch. A new workspace starts with your commits, and can be pushed.`,
+      message:
+        `${branch} is checked out in ${local.path}, and Sluice never moves a checked-out branch. ` +
+        "A new workspace starts with your commits, and can be pushed.",
       confirmLabel: "New workspace…",
     });
     if (wantsWorkspace) await createWorkspace();
@@ -108,7 +110,9 @@ async function mayPush({ defaultBranch }: RepositoryListing, remote: Remote, bra
   if (!isDefault) return true;
   return confirm({
     title: `Push to ${branch}?`,
-    message: `${branch} is the default branch of ${remoteLabel(remote)}, which production may run from. To have your work reviewed first, push it from a new workspace.`,
+    message:
+      `${branch} is the default branch of ${remoteLabel(remote)}, which production may run from. ` +
+      "To have your work reviewed first, push it from a new workspace.",
     confirmLabel: `Push to ${branch}`,
   });
 }

@@ -31,7 +31,9 @@ export async function abortMerge(): Promise<void> {
   const { workspace } = openedWorkspace();
   const confirmed = await confirm({
     title: "Abort the merge?",
-    message: `${workspace.branch} goes back to how it was before the pull, with its uncommitted edits. What you have edited since is kept in Discarded, under History.`,
+    message:
+      `${workspace.branch} goes back to how it was before the pull, with its uncommitted edits. ` +
+      "What you have edited since is kept in Discarded, under History.",
     confirmLabel: "Abort merge",
     danger: true,
   });

@@ -60,7 +60,7 @@ export async function listZip(archive: Blob): Promise<SourceFile[]> {
 /** zip.js stops once an entry outgrows its declared size, so the limits can go by those sizes. */
 async function unpack(entry: FileEntry): Promise<Uint8Array> {
   try {
-    return new Uint8Array(await entry.arrayBuffer({ checkSignature: true }));
+    return new Uint8Array(await entry.arrayBuffer({ checkCrc32: true }));
   } catch (cause) {
     throw new Error(`"${entry.filename}" can't be unpacked: the zip is damaged, or its compression is unusual.`, {
       cause,

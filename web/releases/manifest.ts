@@ -2,15 +2,12 @@
 import { useMemo } from "react";
 import { SLUICE_YAML } from "../../compiler/project-files.ts";
 import { readDefinitions } from "../../compiler/releases/read-definitions.ts";
-import { toRepositoryPath } from "../workspace/project-folder.ts";
+import { inRepository } from "../workspace/in-repository.ts";
 import { useWorkspace, writeFile } from "../workspace/store.ts";
 import { type SectionName, withEntry } from "./edit-manifest.ts";
 
 /** Stands in for an export until there is one. */
 export const NO_ROWS = "[]\n";
-
-export const inRepository = (projectPath: string): string =>
-  toRepositoryPath(useWorkspace.getState().projectFolder, projectPath);
 
 export const workspaceText = (projectPath: string): string | undefined =>
   useWorkspace.getState().files.get(inRepository(projectPath))?.text;

@@ -2,11 +2,11 @@ import { SLUICE_YAML } from "../../compiler/project-files.ts";
 import { named } from "../../compiler/releases/definitions.ts";
 import { readDefinitions } from "../../compiler/releases/read-definitions.ts";
 import type { Followed, InRepository, SchedulerApi, SchedulerMethod, Upload } from "../../scheduler/api.ts";
-import { callApi } from "../warehouse/call.ts";
+import { callApi } from "../server/call.ts";
 import { projectFiles } from "../warehouse/sources.ts";
+import { inRepository } from "../workspace/in-repository.ts";
 import { storage } from "../workspace/storage.ts";
 import { useWorkspace } from "../workspace/store.ts";
-import { inRepository } from "./manifest.ts";
 
 /** About the open project. */
 export function callScheduler<Method extends SchedulerMethod>(

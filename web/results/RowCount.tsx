@@ -5,12 +5,9 @@ import { Button, IconButton } from "../ui/Button.tsx";
 import { count } from "../ui/count.ts";
 import { download } from "../ui/download.ts";
 import { toast } from "../ui/toasts.tsx";
+import { LAST_LIMIT } from "./limits.ts";
 import styles from "./ResultsPanel.module.css";
 import { toCsv } from "./spreadsheet.ts";
-
-export const FIRST_LIMIT = 1000;
-/** The runner gives no more. */
-const LAST_LIMIT = 100_000;
 
 function describeRows({ rows, totalRows }: Rows): string {
   if (totalRows <= rows.length) return count(rows.length, "row");

@@ -4,7 +4,7 @@ import type { Trouble } from "../dry-run/trouble.ts";
 import { showBottomPanel } from "../shell/layout.ts";
 import { useWarehouseVersion } from "../warehouse/sources.ts";
 import { onFilesChanged } from "../workspace/store.ts";
-import { FIRST_LIMIT } from "./RowCount.tsx";
+import { FIRST_LIMIT } from "./limits.ts";
 
 export interface Answer {
   readonly result?: Rows;

@@ -16,14 +16,14 @@ import { DeferredReads } from "./DeferredReads.tsx";
 import { allowedIn, type Consent, decisionsIn, leftOut } from "./consent.ts";
 import { ConsentForm } from "./ConsentForm.tsx";
 import { EstimateTotal, Objections, Rebuilds, useEstimates } from "./Estimates.tsx";
+import { type RunInputs, takeRunInputs } from "./inputs.ts";
 import styles from "./PlanDialog.module.css";
 import { PlanTable } from "./PlanTable.tsx";
-import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { useAnswer } from "../ui/use-answer.ts";
 
 const TYPING_PAUSE_MS = 150;
 /** Project code can read the clock, so a compile that has waited longer than this is done again before it runs. */
-const SNAPSHOT_LIFE_MS = 30_000;
+const INPUTS_LIFE_MS = 30_000;
 
 export interface Answers {
   readonly id: string;
@@ -31,8 +31,8 @@ export interface Answers {
   readonly decisions: Readonly<Record<string, Decision>>;
 }
 
-/** Throws a message for the user if there can be no request. `snapshot` is there if the dialog `compiles`. */
-export type MakeRequest = (snapshot: Snapshot | undefined, answers: Answers) => RunRequest | RetryRequest;
+/** Throws a message for the user if there can be no request. `inputs` are there if the dialog `compiles`. */
+export type MakeRequest = (inputs: RunInputs | undefined, answers: Answers) => RunRequest | RetryRequest;
 
 interface PlanDialogProps {
   /** "Run", "Retry" or "Resume". */
@@ -56,22 +56,22 @@ export function PlanDialog(props: PlanDialogProps): ReactNode {
   const { verb, warehouse, description, compiles, fullRefresh, makeRequest, missing, close, children } = props;
   // One id for the dialog, so that pressing again after a lost reply starts no second run.
   const [id] = useState(() => crypto.randomUUID());
-  const [compile, setCompile] = useState(() => takeSnapshot);
-  const compileAgain = useCallback(() => setCompile(() => (signal: AbortSignal) => takeSnapshot(signal)), []);
+  const [compile, setCompile] = useState(() => takeRunInputs);
+  const compileAgain = useCallback(() => setCompile(() => (signal: AbortSignal) => takeRunInputs(signal)), []);
   useEffect(() => followWorkspace(compileAgain, close), [compileAgain, close]);
 
   const compiled = useAnswer(compiles ? compile : undefined);
-  const snapshot = compiled.value;
-  const canPlan = !missing && (!compiles || (!compiled.isPending && snapshot?.errors.length === 0));
+  const inputs = compiled.value;
+  const canPlan = !missing && (!compiles || (!compiled.isPending && inputs?.errors.length === 0));
   const planned = useAnswer(
     useMemo(() => {
       if (!canPlan) return undefined;
       return async (signal: AbortSignal) => {
-        const request = makeRequest(snapshot, { id, allowed: [], decisions: {} });
+        const request = makeRequest(inputs, { id, allowed: [], decisions: {} });
         return { request, plan: await callRunner("plan", request, signal) };
       };
       // oxlint-disable-next-line react/exhaustive-deps -- "Try again" must also plan anew where nothing is compiled
-    }, [canPlan, makeRequest, snapshot, id, compile]),
+    }, [canPlan, makeRequest, inputs, id, compile]),
     TYPING_PAUSE_MS,
   );
   const plan = planned.value?.plan;
@@ -94,9 +94,9 @@ export function PlanDialog(props: PlanDialogProps): ReactNode {
     if (!plan || !canStart) return;
     setStart({ busy: true });
     try {
-      let current = snapshot;
-      if (current && Date.now() - current.takenAt > SNAPSHOT_LIFE_MS) {
-        current = await takeSnapshot(new AbortController().signal);
+      let current = inputs;
+      if (current && Date.now() - current.takenAt > INPUTS_LIFE_MS) {
+        current = await takeRunInputs(new AbortController().signal);
         if (!sameJson(plan, await callRunner("plan", makeRequest(current, { id, allowed: [], decisions: {} })))) {
           compileAgain();
           throw new Error("The project compiles to another plan by now, so nothing has started. Look it over again.");
@@ -110,8 +110,8 @@ export function PlanDialog(props: PlanDialogProps): ReactNode {
 
   const failure = compiled.failure ?? planned.failure;
   let content: ReactNode = <LoadingState>{compiled.isPending ? "Compiling afresh" : "Planning"}</LoadingState>;
-  if (snapshot && snapshot.errors.length > 0) {
-    content = <CompileErrors errors={snapshot.errors} onLeave={() => close()} />;
+  if (inputs && inputs.errors.length > 0) {
+    content = <CompileErrors errors={inputs.errors} onLeave={() => close()} />;
   } else if (missing) {
     content = <EmptyState title={missing} />;
   } else if (failure) {

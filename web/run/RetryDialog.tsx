@@ -16,11 +16,11 @@ function describeCode({ origin }: RunSummary, isOwn: boolean): string {
 export function RetryDialog({ run, close }: { run: RunSummary; close(started?: RunSummary): void }): ReactNode {
   const [isOwn] = useState(() => isFrom(useWorkspace.getState().workspace, run));
   const makeRequest = useCallback<MakeRequest>(
-    (snapshot, { id, allowed, decisions }) => {
+    (inputs, { id, allowed, decisions }) => {
       // What was allowed for the earlier run is asked for again.
-      if (!snapshot) return { id, retryOf: run.id, decisions, allowed };
-      const { graph, files, suffix } = snapshot;
-      const fixtures = run.warehouse.kind === "local" ? snapshot.fixtures : undefined;
+      if (!inputs) return { id, retryOf: run.id, decisions, allowed };
+      const { graph, files, suffix } = inputs;
+      const fixtures = run.warehouse.kind === "local" ? inputs.fixtures : undefined;
       return { id, retryOf: run.id, decisions, graph, fixtures, files, confinement: { suffix, allowed } };
     },
     [run],

@@ -48,8 +48,8 @@ export function RunDialog({
   const productionTarget = production.value;
 
   const makeRequest = useCallback<MakeRequest>(
-    (snapshot, { id, allowed }) => {
-      const { graph, fixtures, files, suffix } = snapshot!;
+    (inputs, { id, allowed }) => {
+      const { graph, fixtures, files, suffix } = inputs!;
       const read = readChoices(choices);
       const origin = { label: `${repository!.name} (${workspace!.branch})`, workspaceId: originIdOf(workspace!) };
       const common = { id, graph, files, origin, options: read.options, confinement: { suffix, allowed } };

@@ -2,7 +2,7 @@ import type { EditPlan } from "../../compiler/text/edits.ts";
 import { applyPlan } from "../edits/apply.ts";
 import type { PlacesInFile, Snapshot } from "../edits/places.ts";
 import { PreviewDialog } from "../edits/PreviewDialog.tsx";
-import { inRepository } from "../edits/rewrite.ts";
+import { placePlan } from "../edits/rewrite.ts";
 import { count } from "../ui/count.ts";
 import { showDialog } from "../ui/dialogs.tsx";
 import type { Matches } from "./use-matches.ts";
@@ -18,7 +18,7 @@ export function replaceIn({ source, places }: PlacesInFile, snapshot: Snapshot):
 }
 
 export async function replaceAll({ files, snapshot, isCut }: Matches): Promise<void> {
-  const plan = inRepository({ files, skipped: [] }, "", snapshot);
+  const plan = placePlan({ files, skipped: [] }, "", snapshot);
   const title = isCut ? "Replace the matches that are listed?" : "Replace all matches?";
   const confirmed = await showDialog<EditPlan>((close) => (
     <PreviewDialog title={title} confirmLabel="Replace" plan={plan} snapshot={snapshot} onClose={close} />

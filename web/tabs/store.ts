@@ -3,7 +3,7 @@ import type { Action } from "../../compiler/action.ts";
 import type { Position } from "../../compiler/diagnostic.ts";
 import { navigate, type NavigateOptions, workspaceRoute } from "../routing/router.ts";
 import { toast } from "../ui/toasts.tsx";
-import { toRepositoryPath } from "../workspace/project-folder.ts";
+import { inRepository } from "../workspace/in-repository.ts";
 import { useWorkspace } from "../workspace/store.ts";
 import {
   activeTab,
@@ -49,7 +49,7 @@ export function openFile(path: string, position?: Position, options: OpenOptions
 
 /** As `openFile`, for the path of an action or a diagnostic. */
 export function openProjectFile(projectPath: string, position?: Position, options?: OpenOptions): void {
-  openFile(toRepositoryPath(useWorkspace.getState().projectFolder, projectPath), position, options);
+  openFile(inRepository(projectPath), position, options);
 }
 
 /** Shows an action's source, with its compiled SQL beside it. */

@@ -10,7 +10,9 @@ import { applyOverrides, overridesProblem, parseVars, WORKSPACE_NAME, writeVars 
 import { changeSettings, useSettings } from "./settings.ts";
 import styles from "./warehouse.module.css";
 
-const DESCRIPTION = `They replace the project's settings in this repository's workspaces, in this browser only. \`${WORKSPACE_NAME}\` stands for each one's name.`;
+const DESCRIPTION =
+  "They replace the project's settings in this repository's workspaces, in this browser only. " +
+  `\`${WORKSPACE_NAME}\` stands for each one's name.`;
 
 function storedFields() {
   const { overrides } = useSettings.getState();

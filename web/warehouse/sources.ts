@@ -1,3 +1,4 @@
+import { toBase64 } from "@exodus/bytes/base64.js";
 import { create } from "zustand";
 import type { ProjectFile } from "../../runner/api.ts";
 import { toProjectPath } from "../workspace/project-folder.ts";
@@ -6,13 +7,6 @@ import { useWorkspace, type WorkspaceFile } from "../workspace/store.ts";
 
 /** A dry run asks for the fixtures at each pause in typing, and few of them ever change. */
 const encoded = new WeakMap<WorkspaceFile, string>();
-
-function toBase64(bytes: Uint8Array): string {
-  const CHUNK = 0x8000;
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += CHUNK) binary += String.fromCharCode(...bytes.subarray(at, at + CHUNK));
-  return btoa(binary);
-}
 
 async function encode(repositoryId: string, file: WorkspaceFile): Promise<string> {
   const base64 =

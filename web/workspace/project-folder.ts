@@ -1,4 +1,5 @@
 import { SETTINGS_FILES } from "../../compiler/project-files.ts";
+import { joinPath } from "../files/paths.ts";
 
 /** The folders that hold a Dataform project, shallowest first. The repository's root is "". */
 export function findProjectFolders(paths: Iterable<string>): string[] {
@@ -18,6 +19,4 @@ export function toProjectPath(projectFolder: string, repositoryPath: string): st
   return repositoryPath.startsWith(`${projectFolder}/`) ? repositoryPath.slice(projectFolder.length + 1) : undefined;
 }
 
-export function toRepositoryPath(projectFolder: string, projectPath: string): string {
-  return projectFolder === "" ? projectPath : `${projectFolder}/${projectPath}`;
-}
+export const toRepositoryPath: (projectFolder: string, projectPath: string) => string = joinPath;

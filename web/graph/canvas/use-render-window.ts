@@ -35,7 +35,7 @@ export function useRenderWindow(sceneBounds: Box | undefined): RenderWindow | un
         current = { area: intersection(grow(screen, screen.width * MARGIN, screen.height * MARGIN), bounds)!, zoom };
         setRendered(current);
       } else if (zoom !== current?.zoom) {
-        timer = setTimeout(follow, ZOOM_SETTLE_MS, true);
+        timer = window.setTimeout(follow, ZOOM_SETTLE_MS, true);
       }
     }
 

@@ -3,7 +3,7 @@ import type { Drawing, DrawnEdge, DrawnNode } from "../model/drawing.ts";
 import { gateKind, type GateKind } from "../model/gates.ts";
 import { boundsOf, type Box, cornersOf, distanceTo, type Point } from "./geometry.ts";
 
-export const NODE_HEIGHT = 42;
+const NODE_HEIGHT = 42;
 const NODE_WIDTH = { least: 160, most: 320, step: 20, perCharacter: 6.6, iconAndPadding: 46 };
 const ASPECT_RATIO = 1.7;
 /** A drawing with more edges than this is busy. */

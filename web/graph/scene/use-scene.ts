@@ -30,24 +30,24 @@ interface LayoutState {
 }
 
 /** Outlives the page, since edits are made on another. */
-const useLayout = create<LayoutState>(() => ({}));
+const useGraphLayout = create<LayoutState>(() => ({}));
 let client: LayoutClient | undefined;
 
 /** Gives up the places that nodes have kept through edits, for a fresh layout. */
 export function forgetLayout(): void {
-  useLayout.setState({}, true);
+  useGraphLayout.setState({}, true);
 }
 
 /** While the worker lays out `picture`, this returns the one before it, so that the page doesn't blink. */
 export function useScene(picture: Picture): { placed?: PlacedPicture; failure?: string } {
-  const { last, failure } = useLayout();
+  const { last, failure } = useGraphLayout();
 
   useEffect(() => {
     if (failure !== undefined || last?.drawing === picture.drawing) return;
     const previous = last?.viewKey === picture.viewKey ? last : undefined;
     const keep = (layout: Layout): void => {
       const stayedPut = previous && (layout === previous.layout || !layout.fresh);
-      useLayout.setState({ last: { ...picture, layout, placement: stayedPut ? previous.placement : Symbol() } });
+      useGraphLayout.setState({ last: { ...picture, layout, placement: stayedPut ? previous.placement : Symbol() } });
     };
     if (previous && layoutFits(previous.layout, picture.drawing)) return keep(previous.layout);
 
@@ -55,7 +55,7 @@ export function useScene(picture: Picture): { placed?: PlacedPicture; failure?: 
     client ??= createLayoutClient();
     client.layOut(toLayoutRequest(picture.drawing, previous?.layout)).then(
       (layout) => wanted && layout && keep(layout),
-      (error: Error) => useLayout.setState({ failure: error.message }),
+      (error: Error) => useGraphLayout.setState({ failure: error.message }),
     );
     return () => void (wanted = false);
   }, [picture, last, failure]);

@@ -7,7 +7,7 @@ import { fixtureFiles, projectFiles } from "../warehouse/sources.ts";
 import { useWorkspace } from "../workspace/store.ts";
 
 /** All that a run takes from the workspace, as of one moment. */
-export interface Snapshot {
+export interface RunInputs {
   readonly takenAt: number;
   readonly graph: CompiledGraph;
   readonly errors: readonly Diagnostic[];
@@ -17,12 +17,12 @@ export interface Snapshot {
   readonly suffix: string;
 }
 
-export async function takeSnapshot(signal: AbortSignal): Promise<Snapshot> {
+export async function takeRunInputs(signal: AbortSignal): Promise<RunInputs> {
   const [takenAt, suffix] = [Date.now(), currentOverrides().schemaSuffix ?? ""];
   const workspace = useWorkspace.getState();
   const [{ graph, diagnostics }, fixtures] = await Promise.all([compileWorkspaceAfresh(signal), fixtureFiles()]);
-  const inputs = new Set(inputFilesOf(graph));
-  const files = await projectFiles((path) => inputs.has(path), workspace);
+  const inputPaths = new Set(inputFilesOf(graph));
+  const files = await projectFiles((path) => inputPaths.has(path), workspace);
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   const causes = errors.filter(({ causedBy }) => causedBy === undefined);
   return { takenAt, graph, fixtures, files, suffix, errors: causes.length > 0 ? causes : errors };
