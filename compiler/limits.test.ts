@@ -65,6 +65,23 @@ test("an endless include that many files call is blamed once, and not tried for 
   expect(graph.tables).toHaveLength(1);
 });
 
+test("after 8 stopped files the rest are not tried", async () => {
+  const endless = Array.from({ length: 9 }, (_, n) => [`definitions/e${n}.sqlx`, "js { for (;;) {} }"]);
+  const { diagnostics } = await compile(Object.fromEntries(endless), ticking());
+  expect(diagnostics.filter(({ message }) => message.includes("8 others had to be stopped"))).toHaveLength(1);
+});
+
+test.each([
+  [
+    "over 2 million values",
+    Array.from({ length: 7 }, (_, n) => `a${n}: &a${n} [${(n ? `*a${n - 1},` : "1,").repeat(9)}]`).join("\n"),
+  ],
+  ["nesting", `a: ${"[".repeat(101)}${"]".repeat(101)}`],
+])("YAML is refused for %s", async (message, text) => {
+  const { diagnostics } = await compile({ ...FINE, "definitions/actions.yaml": text });
+  expect(diagnostics).toMatchObject([{ code: "invalid-yaml", message: expect.stringContaining(message) }]);
+});
+
 test("slow JavaScript gives way to a newer edit", async () => {
   const heartbeat = new Heartbeat();
   const compiler = createCompiler({ ...FINE, [BAD]: "js { for (;;) {} }" }, { ...ticking(), heartbeat });

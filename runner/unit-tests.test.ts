@@ -21,6 +21,7 @@ test.each([
   ["select 1 a", "select 1 b", "Expected the columns `b`, but saw `a`"],
   ["select 1 a", "select 1 a union all select 1", "Expected 2 row(s), but saw 1"],
   ["select a from unnest([1, 2]) a", "select a from unnest([2, 1]) a", "in another order"],
+  ["select a from unnest(generate_array(0, 1000000)) a", "select 1 a", "1,000,001 rows, and the limit is 1 million"],
   [MANY(30000), MANY(30001), "In row 30000"],
 ])("`%s` against `%s`", async (actual, expected, complaint) => {
   const { actions } = await setUp().run(project(actual, expected), { mode: "test" });

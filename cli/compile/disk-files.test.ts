@@ -1,3 +1,4 @@
+import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Compiler } from "../../compiler/compiler.ts";
@@ -23,4 +24,11 @@ test("`require` reaches no file beside the project, however its path is written"
   await compiler.compile();
   expect([compiler.officialGraph().tables, compiler.diagnostics().length]).toEqual([undefined, paths.length]);
   expect(() => files.get("../outside.json")).toThrow("outside the project");
+});
+
+test("a file past the limit is refused without being read", () => {
+  const root = tempFolder();
+  writeFiles(root, { "a.sqlx": "" });
+  truncateSync(join(root, "a.sqlx"), 20_000_001);
+  expect(() => new DiskFiles(root).get("a.sqlx")).toThrow("limit of 20 MB");
 });

@@ -139,7 +139,8 @@ describe("leaves a file as it is, and says why", () => {
     ["select a, -- C:\\\nb", { line: 1, reason: expect.stringContaining("backslash") }],
     // Google's lexer takes the dashes for a comment, so on this line the placeholder is only text.
     ["select `a--b`, ${c} from t", { reason: "Formatting would change how Dataform reads it." }],
-    [`select ${"(".repeat(5000)}`, { reason: expect.stringContaining("nested") }],
+    [`select ${"(".repeat(5000)}`, { reason: expect.stringContaining("more than 200 levels") }],
+    [`select 1${" ".repeat(2e6)}`, { reason: expect.stringContaining("limit of 2 MB") }],
   ])("%#", async (text, expected) => expect(await format(text)).toMatchObject(expected));
 });
 

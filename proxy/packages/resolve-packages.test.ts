@@ -216,6 +216,22 @@ describe("hosts and credentials", () => {
     expect(credentialsSeenBy(other)).toEqual([undefined, "Bearer scoped"]);
   });
 
+  test("a download that announces more than the limit is refused", async () => {
+    const { registry, install } = await setUp();
+    const a = registry.serve("/a.tgz", (response) =>
+      response.writeHead(200, { "content-length": 201 * 2 ** 20 }).end("a"),
+    );
+    await expect(install({ a })).rejects.toThrow("over the limit of 200 MB");
+  });
+
+  test("over 2,000 packages are refused", async () => {
+    const names = Array.from({ length: 2001 }, (_, n) => `p${n}`);
+    const files = Object.fromEntries(names.map((name) => [`${name}/package.json`, { name }]));
+    const { install } = await setUp();
+    const dependencies = Object.fromEntries(names.map((name) => [name, `file:${name}`]));
+    await expect(install(dependencies, { files })).rejects.toThrow("over 2000 packages");
+  });
+
   test("cancelling drops the connection", async () => {
     const { registry, install } = await setUp();
     const cancel = new AbortController();

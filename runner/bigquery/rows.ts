@@ -2,6 +2,8 @@ import type { Cell, Field, Rows } from "../api.ts";
 import type { CallOptions, Client } from "./client.ts";
 import type { EncodedCell, EncodedRow, FieldSchema, Job, RowPage, Schema } from "./resources.ts";
 
+const MOST_WHOLE_ROWS = 1_000_000;
+
 const NEWER_NAMES: Readonly<Record<string, string>> = {
   INTEGER: "INT64",
   FLOAT: "FLOAT64",
@@ -51,7 +53,7 @@ export async function readRows(
   client: Client,
   path: readonly string[],
   limit: number,
-  { query, signal, schema }: CallOptions & { schema?: Schema } = {},
+  { query, signal, schema, wantsAll }: CallOptions & { schema?: Schema; wantsAll?: boolean } = {},
 ): Promise<Rows> {
   const rows: Cell[][] = [];
   for (let pageToken: string | undefined, waits = 0; ;) {
@@ -67,14 +69,24 @@ export async function readRows(
     schema ??= page.schema;
     for (const row of page.rows ?? []) if (rows.length < limit) rows.push(decodeRow(row, schema!.fields!));
     pageToken = page.pageToken;
-    if (!pageToken || rows.length >= limit)
-      return { fields: fieldsOf(schema), rows, totalRows: Number(page.totalRows ?? rows.length) };
+    const totalRows = Number(page.totalRows ?? rows.length);
+    if (!pageToken || rows.length >= limit || (wantsAll && totalRows > limit))
+      return { fields: fieldsOf(schema), rows, totalRows };
   }
 }
 
 export function resultOf(client: Client, { jobReference }: Job, limit: number, signal?: AbortSignal): Promise<Rows> {
   const { projectId, jobId, location } = jobReference;
   return readRows(client, [projectId, "queries", jobId], limit, { query: { location }, signal });
+}
+
+/** Refuses a result of over `MOST_WHOLE_ROWS` at its first page. */
+export async function wholeResultOf(client: Client, { jobReference }: Job, signal?: AbortSignal): Promise<Rows> {
+  const { projectId, jobId, location } = jobReference;
+  const options = { query: { location }, signal, wantsAll: true };
+  const result = await readRows(client, [projectId, "queries", jobId], MOST_WHOLE_ROWS, options);
+  if (result.totalRows <= MOST_WHOLE_ROWS) return result;
+  throw new Error(`The query gives ${result.totalRows.toLocaleString("en-US")} rows, and the limit is 1 million.`);
 }
 
 /** A repeated cell as an array and a struct as an object, with each scalar as `read` gives it. */

@@ -1,10 +1,9 @@
 import { sameJson } from "../../compiler/collections.ts";
 import type { Cell, Field, Rows } from "../api.ts";
-import { resultOf, typeOf } from "../bigquery/rows.ts";
+import { wholeResultOf, typeOf } from "../bigquery/rows.ts";
 import type { Script } from "../../compiler/sql/script.ts";
 import type { Workplace } from "./workplace.ts";
 
-const MOST_ROWS = 1_000_000;
 const MOST_LISTED = 10;
 
 const byName = (fields: readonly Field[], name: string): number =>
@@ -64,10 +63,7 @@ export function differenceOf(actual: Rows, expected: Rows): string | undefined {
 
 export async function runUnitTest({ client, run, signal }: Workplace, scripts: readonly Script[]): Promise<void> {
   const results: Rows[] = [];
-  for (const script of scripts) {
-    results.push(await resultOf(client, await run(script), MOST_ROWS, signal));
-    if (results.at(-1)!.totalRows > MOST_ROWS) throw new Error(`A unit test can compare at most ${MOST_ROWS} rows.`);
-  }
+  for (const script of scripts) results.push(await wholeResultOf(client, await run(script), signal));
   const difference = differenceOf(results[0]!, results[1]!);
   if (difference) throw new Error(difference);
 }

@@ -33,6 +33,11 @@ async function setUp() {
 }
 
 describe("a preview", () => {
+  test("has a limit on its rows", async () => {
+    const { preview } = await setUp();
+    await expect(preview({ query: "SELECT 1" }, { limit: 100_001 })).rejects.toThrow("100000");
+  });
+
   const query = `WITH a AS (SELECT 1 AS n), broken AS (SELECT nothing), b AS (SELECT n + 1 AS n FROM a)
     SELECT * FROM (WITH a AS (SELECT n + 5 AS n FROM b) SELECT n * 10 AS n FROM a)`;
 

@@ -105,6 +105,12 @@ test("a failure names its line, is tried again as asked, and skips what reads th
   expect((await project.output(run, "orders")).log).toMatch(/File "loaders\/shop.py", line 6.*Try 1 of 2 failed/s);
 });
 
+test("a query of too many rows is refused", async () => {
+  const task = '@task\ndef many(ctx): ctx.query("SELECT * FROM UNNEST(GENERATE_ARRAY(0, 1000000))")';
+  const { actions } = await pythonProject(open(), { "tasks/many.py": task }).run({ selection: { actions: ["many"] } });
+  expect(actions.many.failureReason).toContain("the limit is 1 million");
+});
+
 test("a time limit and a cancel end the process, and the programs that it started", async () => {
   const t = open();
   const project = pythonProject(t, {

@@ -6,7 +6,7 @@ import { folderOf, isPythonType, PYTHON_TYPES } from "../../compiler/python/node
 import { quoteTarget, sql } from "../../compiler/sql/script.ts";
 import { readableName } from "../../compiler/target.ts";
 import type { CheckVerdict } from "../api.ts";
-import { resultOf } from "../bigquery/rows.ts";
+import { wholeResultOf } from "../bigquery/rows.ts";
 import { findTable } from "../bigquery/tables.ts";
 import type { Program } from "../execute/program.ts";
 import { inFile } from "../fixtures/file-problem.ts";
@@ -22,7 +22,6 @@ import { loadResult, storeResult } from "./results.ts";
 import { inSession, writeTree } from "./session.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;
-const MOST_QUERIED_ROWS = 1_000_000;
 
 const writtenTarget = ({ action }: Node): Target => action.canonicalTarget ?? action.target!;
 
@@ -101,9 +100,8 @@ export function runPythonNode(program: Program): Promise<Outcome> {
     try {
       if (lostJob) throw lostJob;
       const job = await workplace.run(sql`${text}`, undefined, AbortSignal.any([program.signal, ended]));
-      const { fields, rows, totalRows } = await resultOf(workplace.client, job, MOST_QUERIED_ROWS, ended);
-      if (totalRows <= MOST_QUERIED_ROWS) return { fields, rows };
-      return { error: `The query gives ${totalRows} rows, and the limit is ${MOST_QUERIED_ROWS}.` };
+      const { fields, rows } = await wholeResultOf(workplace.client, job, ended);
+      return { fields, rows };
     } catch (error) {
       if (error instanceof OutcomeUnknown) lostJob = error;
       return { error: (error as Error).message };

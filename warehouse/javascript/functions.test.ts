@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { openTestWarehouse } from "../testing/test-warehouse.ts";
 
 const { query, close } = await openTestWarehouse();
@@ -36,4 +36,11 @@ test("a function that hoards memory fails alone", async () => {
   const body = "const all = []; for (;;) all.push(new Uint8Array(1 << 24))";
   await expect(using("() RETURNS STRING", body, "SELECT f()")).rejects.toThrow(/memory/i);
   expect(await using("() RETURNS STRING", "return 'well'", "SELECT f()")).toEqual([["well"]]);
+});
+
+test("an endless function is stopped", async () => {
+  // Each wait is over at once, so that the minute passes quickly.
+  const waiting = vi.spyOn(Atomics, "wait").mockReturnValue("timed-out");
+  onTestFinished(() => waiting.mockRestore());
+  await expect(using("() RETURNS STRING", "for (;;) {}", "SELECT f()")).rejects.toThrow(/timed out|too long/);
 });

@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { ENDLESS_QUERY, rowsOf } from "../testing/test-client.ts";
 import { openTestWarehouse } from "../testing/test-warehouse.ts";
 
@@ -116,6 +116,14 @@ describe("runaway work", () => {
   test("a job stops at its timeout", async () => {
     const { jobReference } = await insert(ENDLESS_QUERY, {}, { jobTimeoutMs: "50" });
     expect((await ended(jobReference.jobId)).status.errorResult.message).toContain("timed out");
+  });
+
+  test("and after 6 hours, whatever its timeout", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const { jobReference } = await insert(ENDLESS_QUERY, {}, { jobTimeoutMs: "100000000" });
+    await vi.advanceTimersByTimeAsync(6 * 3_600_000);
+    expect((await ended(jobReference.jobId)).status.errorResult.message).toContain("after 21600000 ms");
   });
 
   test("a query over the memory cap fails alone", async () => {

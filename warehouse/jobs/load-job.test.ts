@@ -142,3 +142,13 @@ test("a resumable upload takes a chunk twice without doubling it", async () => {
     ["2", "b"],
   ]);
 });
+
+test("a file over 256 MB is refused, by its length or as it is unpacked", async () => {
+  const url = `http://localhost/upload/bigquery/v2/projects/${PROJECT}/jobs?uploadType=multipart`;
+  const headers = { "Content-Length": String(2 ** 28 + 1) };
+  expect(await (await fetch(new Request(url, { method: "POST", headers, body: "a" }))).text()).toContain(
+    "exceeds the limit",
+  );
+  const megabyte = gzipSync("1".repeat(2 ** 20));
+  expect(await read(Buffer.concat(Array.from({ length: 257 }, () => megabyte)))).toContain("over 256 MB");
+});
