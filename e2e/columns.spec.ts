@@ -12,7 +12,7 @@ const SHOP = {
   "includes/rates.js": "module.exports = { vat: 2 };\n",
   "definitions/sales.sqlx": 'config { type: "declaration", schema: "raw" }\n',
   "definitions/orders.sqlx":
-    'config { type: "table", columns: { total: "Before tax" } }\nSELECT id, day, amount AS total FROM ${ref("sales")}\n',
+    'config { type: "table", columns: { total: "Before *tax*" } }\nSELECT id, day, amount AS total FROM ${ref("sales")}\n',
   "definitions/taxed.sqlx":
     'config { type: "table", assertions: { uniqueKey: ["id"] } }\nSELECT id, total * ${rates.vat} AS gross\nFROM ${ref("orders")}\n',
   "definitions/daily.sqlx":
@@ -50,7 +50,7 @@ test("SQL is completed while unfinished, checked as it is typed, and a column is
   await expect(editor.status.getByRole("button", { name: "0 errors, 0 warnings" })).toBeVisible();
 
   await editor.source.getByText("total").hover();
-  await expect(page.locator(".monaco-hover").getByText("Before tax")).toBeVisible();
+  await expect(page.locator(".monaco-hover").getByText("Before *tax*")).toBeVisible();
   await editor.open("taxed.sqlx:2:14");
   await page.keyboard.press("F12");
   await expect(editor.activeTab).toContainText("orders.sqlx");

@@ -28,6 +28,8 @@ test("each view shows users' markup as text, fits 1024 px, and passes axe in bot
     "definitions/gate.sqlx": 'config { type: "assertion" }\nSELECT * FROM ${ref("orders")}\n',
     "definitions/held.sqlx": 'config { type: "view", dependencies: ["gate"] }\nSELECT 1 AS id\n',
     "definitions/fails.sqlx": `config { type: "operations" }\nSELECT ERROR("${markup("error")}")\n`,
+    "definitions/größe 1.sqlx": 'config { type: "view", name: "sizes" }\nSELECT 1 AS id\n',
+    "definitions/<s>file.sqlx": 'config { type: "view", name: "marked" }\nSELECT 1 AS id\n',
     "definitions/source.js": `declare({ schema: "raw", name: "${markup("name")}" });`,
   });
   const [ide, run, main] = [new GitPage(page), new RunPage(page), page.getByRole("main")];
@@ -36,9 +38,11 @@ test("each view shows users' markup as text, fits 1024 px, and passes axe in bot
   for (const name of ["shop", "main"])
     await expect(page.getByRole("banner").getByText(name, { exact: true })).toBeInViewport({ ratio: 1 });
   await expect(run.line("held").getByRole("button", { name: "gate" })).toBeVisible();
+  await ide.append("größe 1.sqlx", "-- edited");
+  await expect(ide.output).toContainText("-- edited");
   await ide.append("orders.sqlx", "-- edited");
   await ide.output.getByRole("tab", { name: "Details" }).click();
-  await check(main, "description", "tag", "column", "error");
+  await check(main, "description", "tag", "column", "error", "file");
 
   await run.line("gate").getByRole("button", { name: "Show 1 failing row" }).click();
   await ide.commit(markup("message"));
@@ -56,4 +60,7 @@ test("each view shows users' markup as text, fits 1024 px, and passes axe in bot
   await ide.run("show runs");
   await page.getByRole("grid", { name: "Actions" }).getByText("fails", { exact: true }).click();
   await check(main, "error");
+
+  await ide.createWorkspace(markup("branch"));
+  await check(page.getByRole("banner").first(), "branch");
 });

@@ -7,7 +7,7 @@ const FILES = {
   "tasks/count.py": 'from sluice import task\n@task\ndef count(ctx): return ctx.query("SELECT 7 AS n")[0]["n"]\n',
   "checks/count.py": `from sluice import check
 @check(depends_on="count")
-def enough(ctx): return ctx.warn("too few", {"got": ctx.result_of("count").payload})
+def enough(ctx): return ctx.warn("<s>too few", {"got": ctx.result_of("count").payload})
 `,
   "definitions/actions.yaml": "actions:\n- notebook: {filename: report.ipynb}\n",
   "definitions/report.ipynb": JSON.stringify({ cells: [{ cell_type: "code", source: "print(6 * 7)" }] }),
@@ -38,7 +38,7 @@ test("Python runs only with --allow-python, and a run shows a check's result and
 
   await page.getByRole("button", { name: "Runs", exact: true }).click();
   await page.getByRole("row", { name: /^Warned enough/ }).click();
-  await expect(page.getByRole("region", { name: "Output" })).toContainText('"got": 7');
+  await expect(page.getByRole("region", { name: "Output" })).toContainText(/<s>too few[^]*"got": 7/);
   await page.getByRole("row", { name: /^Succeeded report/ }).click();
   await expect(page.getByRole("document", { name: "Executed notebook" })).toContainText("42");
 });

@@ -28,6 +28,18 @@ test("the user's text never becomes a link, an image or markup", () => {
   );
 });
 
+test("nor does an action's", () => {
+  fc.assert(
+    fc.property(texts, (text) => {
+      const columns = [{ path: [`a${text}a`], description: text }];
+      const action = { type: "table", path: text, tags: [text], compiled: { actionDescriptor: { columns } } };
+      const html = marked.parse(toMarkdown({ code: `a${text}a`, help: text, action }), { async: false });
+      expect(html.replace(/<\/?(p|br|code|strong)\b[^>]*>/g, "")).not.toContain("<");
+    }),
+    { numRuns: 200, seed: 1 },
+  );
+});
+
 test("names in backticks are code", () => {
   expect(marked.parse(toMarkdown({ code: "a", help: "Use `ref` here." }))).toContain("Use <code>ref</code> here.");
 });

@@ -11,7 +11,7 @@ export function asText(text: string): string {
 
 /** For our own help, which puts names in backticks. The user's may too, and nothing inside code is live. */
 function withCode(text: string): string {
-  const parts = text.split(/(`[^`\r\n]+`)(?!`)/);
+  const parts = text.trim().split(/(`[^`\r\n]+`)(?!`)/);
   return parts.map((part, index) => (index % 2 === 1 ? part : asText(`.${part}.`).slice(2, -2))).join("");
 }
 

@@ -1,5 +1,6 @@
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
+import { Cells } from "./Cells.tsx";
 import { Markdown } from "./Markdown.tsx";
 import { readNotebook } from "./read-notebook.ts";
 
@@ -47,3 +48,12 @@ test("an output shows in its safest form", () => {
 test.each(["{", "[]", '{"cells": 1}'])("%s is no notebook", (json) =>
   expect(readNotebook(json)).toHaveProperty("problem"),
 );
+
+test("a byte-order mark changes nothing", () => expect(readNotebook('\uFEFF{"cells": []}')).toEqual({ cells: [] }));
+
+test("an output is text, and a long one is cut off", () => {
+  const page = (text: string) =>
+    renderToStaticMarkup(<Cells cells={[{ kind: "raw", source: "", outputs: [{ kind: "text", text }] }]} />);
+  expect(page("<s>a")).toContain("&lt;s&gt;a");
+  expect(page(`${"a".repeat(50_000)}past`)).toMatch(/a\n… The JSON has the rest/);
+});

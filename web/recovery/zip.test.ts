@@ -4,8 +4,8 @@ import type { WorkspaceFile } from "../../worker/git/api.ts";
 import { IMPORT_LIMITS, planImport, readPlanned, type SourceFile } from "./import-source.ts";
 import { listZip, writeZip } from "./zip.ts";
 
-async function zipOf(texts: Record<string, string>): Promise<Blob> {
-  const writer = new ZipWriter(new BlobWriter(), { useWebWorkers: false });
+async function zipOf(texts: Record<string, string>, options = {}): Promise<Blob> {
+  const writer = new ZipWriter(new BlobWriter(), { useWebWorkers: false, ...options });
   for (const [path, text] of Object.entries(texts)) await writer.add(path, new TextReader(text));
   return writer.close();
 }
@@ -57,12 +57,25 @@ test("a zip that is damaged, or larger than it declares, is refused", async () =
   await expect(importZip(new Blob([bytes]))).rejects.toThrow(`"big" can't be unpacked`);
 });
 
+test("a zip with one byte changed, or with a password, is refused", async () => {
+  const bytes = Buffer.from(await (await zipOf({ a: "SELECT 1" }, { level: 0 })).arrayBuffer());
+  bytes.write("2", bytes.indexOf("SELECT 1") + "SELECT ".length);
+  await expect(importZip(new Blob([bytes]))).rejects.toThrow(`"a" can't be unpacked`);
+  await expect(importZip(await zipOf({ a: "1" }, { password: "secret" }))).rejects.toThrow("has a password");
+});
+
+test("a zip with Windows' separators has folders", async () => {
+  expect(await importZip(await zipOf({ "definitions\\a.sqlx": "" }))).toMatchObject([{ path: "definitions/a.sqlx" }]);
+});
+
 test("the limits hold before anything is unpacked", async () => {
   await expect(planImport([source("a", "", IMPORT_LIMITS.bytes), source("b", "1")], "zip")).rejects.toThrow(
     "up to 20,000 files and 200 MB",
   );
   const many = Array.from({ length: IMPORT_LIMITS.files + 1 }, (_, index) => source(`${index}`));
   await expect(planImport(many, "zip")).rejects.toThrow("This is 20,001 files");
+  const hugeRules = { ...source(".gitignore", "", IMPORT_LIMITS.bytes + 1), read: () => expect.unreachable() };
+  await expect(planImport([hugeRules], "folder")).rejects.toThrow("An import takes");
   await expect(planImport([source("a"), source("a")], "zip")).rejects.toThrow("twice");
 });
 
