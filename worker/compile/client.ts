@@ -1,17 +1,14 @@
-import { wrap } from "comlink";
 import type { ProjectChange } from "../../compiler/columns/project-columns.ts";
 import type { ProjectConfig } from "../../compiler/compiled-graph.ts";
+import { connectWorker } from "../connect-worker.ts";
 import type { CompileClient, CompileListener, FreshCompile } from "./api.ts";
 import { createLiveCompile } from "./live-compile.ts";
-import type { CompileService, Conditions } from "./service.ts";
+import type { Conditions } from "./service.ts";
 import { type Thread, WatchedThread } from "./watched-thread.ts";
 
 function spawn(name: string): Thread {
   const worker = new Worker(new URL("./compile.worker.ts", import.meta.url), { type: "module", name });
-  const failure = new Promise<never>((_, reject) => {
-    worker.addEventListener("error", ({ message }) => reject(new Error(message || "Its worker didn't load.")));
-  });
-  return { service: wrap<CompileService>(worker), failure, terminate: () => worker.terminate() };
+  return connectWorker(worker, `The ${name} worker`);
 }
 
 export function createCompileClient(listener: CompileListener): CompileClient {
@@ -30,10 +27,15 @@ export async function compileAfresh(
     seed: Math.random(),
     overrides,
   });
-  const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+  const stop = () => thread.stop();
+  signal.addEventListener("abort", stop);
   try {
-    return await Promise.race([thread.run((service) => service.wholeGraph()), aborted]);
+    return await thread.run((service) => service.wholeGraph());
+  } catch (error) {
+    signal.throwIfAborted();
+    throw error;
   } finally {
+    signal.removeEventListener("abort", stop);
     thread.stop();
   }
 }

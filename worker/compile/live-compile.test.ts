@@ -31,7 +31,7 @@ function openProject(files, alter = (service, _index) => service) {
       counted(method),
     ]);
     const service = alter(Object.fromEntries(methods), spawned.push(name) - 1);
-    return { service, failure: new Promise(() => {}), terminate() {} };
+    return { ask: (question) => question(service), dispose() {} };
   }
   const client = createLiveCompile(spawn, {
     onUpdate: (update) => (updates.push(update), mirror.apply(update)),

@@ -1,14 +1,10 @@
 import { Heartbeat } from "../../compiler/heartbeat.ts";
 import type { FileChange } from "../../compiler/project-files.ts";
 import { Watchdog, WATCHDOG_POLL_MS } from "../../compiler/watchdog.ts";
+import type { WorkerConnection } from "../connect-worker.ts";
 import type { CompileService, Conditions } from "./service.ts";
 
-export interface Thread {
-  readonly service: CompileService;
-  /** Rejects if the thread dies, after which its service never answers. */
-  readonly failure: Promise<never>;
-  terminate(): void;
-}
+export type Thread = WorkerConnection<CompileService>;
 
 type Job<Result> = (service: CompileService, changes: readonly FileChange[]) => Promise<Result>;
 
@@ -43,8 +39,8 @@ export class WatchedThread {
       const changes = Array.from(this.#unsent, (path) => ({ path, text: this.#files.get(path) ?? null }));
       this.#unsent.clear();
       heartbeat.hasNewerEdit = heartbeat.isOutdated = false;
-      const finished = job(thread.service, changes).then((result) => ({ result }));
-      const outcome = await Promise.race([finished, this.#stall(heartbeat), thread.failure]).finally(() =>
+      const finished = thread.ask((service) => job(service, changes)).then((result) => ({ result }));
+      const outcome = await Promise.race([finished, this.#stall(heartbeat)]).finally(() =>
         clearInterval(this.#polling),
       );
       if ("result" in outcome) return outcome.result;
@@ -55,19 +51,18 @@ export class WatchedThread {
     }
   }
 
-  /** A job that was running never ends. */
+  /** A job that was running rejects. */
   stop(): void {
     clearInterval(this.#polling);
-    this.#running?.thread.terminate();
+    this.#running?.thread.dispose();
     this.#running = undefined;
   }
 
   async #start(stalled: readonly string[]): Promise<{ thread: Thread; heartbeat: Heartbeat }> {
     const running = (this.#running = { thread: this.#spawn(), heartbeat: new Heartbeat() });
-    const { service, failure } = running.thread;
     this.#unsent.clear();
     const start = { ...this.#conditions, files: new Map(this.#files), stalled, heartbeat: running.heartbeat.buffer };
-    await Promise.race([service.start(start), failure]);
+    await running.thread.ask((service) => service.start(start));
     return running;
   }
 

@@ -1,48 +1,46 @@
-import { type Remote, wrap } from "comlink";
+import { connectWorker, type WorkerConnection } from "../connect-worker.ts";
 import type { Search, SearchClient } from "./api.ts";
 
 const TIME_LIMIT_SECONDS = 10;
-const TOO_SLOW = `The search was stopped after ${TIME_LIMIT_SECONDS} seconds. Simplify the expression: a repeat inside a repeat, such as (a+)+, can run for ever.`;
+const TOO_SLOW =
+  `The search was stopped after ${TIME_LIMIT_SECONDS} seconds. ` +
+  "Simplify the expression: a repeat inside a repeat, such as (a+)+, can run for ever.";
+
+function connect(): WorkerConnection<Search> {
+  const worker = new Worker(new URL("./search.worker.ts", import.meta.url), { type: "module", name: "search" });
+  return connectWorker(worker, "The search worker");
+}
 
 /** Nothing can interrupt a regular expression but the end of its thread. */
 export function createSearchClient(): SearchClient {
-  let thread: { worker: Worker; search: Remote<Search> } | undefined;
-  let abandon: (() => void) | undefined;
+  let connection: WorkerConnection<Search> | undefined;
+  let running: { isTooSlow: boolean } | undefined;
 
-  function endThread(): void {
-    thread?.worker.terminate();
-    thread = undefined;
-  }
-
-  function startThread(): NonNullable<typeof thread> {
-    const worker = new Worker(new URL("./search.worker.ts", import.meta.url), { type: "module", name: "search" });
-    worker.addEventListener("error", endThread);
-    return { worker, search: wrap<Search>(worker) };
+  function dispose(): void {
+    running = undefined;
+    connection?.dispose();
   }
 
   return {
-    search(texts, query) {
-      abandon?.();
-      const { worker, search } = (thread ??= startThread());
-      return new Promise((resolve, reject) => {
-        function finish(settle: () => void, isBusy = false): void {
-          clearTimeout(timer);
-          abandon = undefined;
-          if (isBusy) endThread();
-          settle();
-        }
-        const timer = setTimeout(() => finish(() => reject(new Error(TOO_SLOW)), true), TIME_LIMIT_SECONDS * 1000);
-        abandon = () => finish(() => resolve(undefined), true);
-        worker.onerror = () => finish(() => reject(new Error("The search worker didn't start.")), true);
-        search(texts, query).then(
-          (result) => finish(() => resolve(result)),
-          (error: unknown) => finish(() => reject(error)),
-        );
-      });
+    async search(texts, query) {
+      if (running) dispose();
+      if (!connection || connection.hasEnded()) connection = connect();
+      const own = { isTooSlow: false };
+      running = own;
+      const timer = setTimeout(() => {
+        own.isTooSlow = true;
+        connection?.dispose();
+      }, TIME_LIMIT_SECONDS * 1000);
+      try {
+        return await connection.ask((search) => search(texts, query));
+      } catch (error) {
+        if (running !== own) return undefined;
+        throw own.isTooSlow ? new Error(TOO_SLOW) : error;
+      } finally {
+        clearTimeout(timer);
+        if (running === own) running = undefined;
+      }
     },
-    dispose() {
-      abandon?.();
-      endThread();
-    },
+    dispose,
   };
 }
