@@ -9,6 +9,8 @@ export * from "./names.ts";
 export * from "./renames.ts";
 export * from "./secrets.ts";
 
+export * from "./server-down.ts";
+
 /** Where a repository is fetched from and pushed to. */
 export type Remote =
   /** An HTTP(S) address, without credentials. */
@@ -51,6 +53,8 @@ export type WorkspaceFile =
       readonly mode: string;
       readonly text: string;
       readonly oid: string;
+      /** The credentials in a `binary` file, if it has any, since it has no text to search. */
+      readonly secrets?: readonly string[];
     };
 
 /** Paths are relative to the repository's root and use `/`. */
@@ -174,8 +178,8 @@ export interface GitStorage {
   chooseProjectFolder(repositoryId: string, folder: string): Promise<void>;
   /** Where the remote already has a branch of that name, the workspace starts there instead. */
   createWorkspace(id: WorkspaceId, start: WorkspaceStart): Promise<void>;
-  /** Keeps it as discarded. */
-  deleteWorkspace(id: WorkspaceId): Promise<void>;
+  /** Keeps it as discarded, unless it is damaged, and returns that entry's id. */
+  deleteWorkspace(id: WorkspaceId): Promise<string | undefined>;
   /** Null if there is no such workspace. */
   readWorkspace(id: WorkspaceId, knownHead?: string | null): Promise<WorkspaceContents | null>;
   /** The bytes of a file that is not text, by its `oid`. */

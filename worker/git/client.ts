@@ -1,6 +1,7 @@
-import { proxy, wrap } from "comlink";
-import { keepWorker } from "../connect-worker.ts";
+import { proxy } from "comlink";
+import { connectWorker, keepWorker } from "../connect-worker.ts";
 import type { Connection, GitStorage, Transfer, TransferProgress, TransferRequest, TransferResult } from "./api.ts";
+import { isFromGateway, SERVER_DOWN } from "./server-down.ts";
 
 /** A call that a crash cuts short rejects, and its transaction is undone. The next call starts another worker. */
 export function connectStorage(): GitStorage {
@@ -29,16 +30,18 @@ export async function runTransfer(
   const cancelled = { ok: false, reason: "cancelled", message: "Cancelled." } as const;
   if (signal.aborted) return cancelled;
   const worker = new Worker(new URL("./git.worker.ts", import.meta.url), { type: "module", name: "git transfer" });
-  const stopped = new Promise<TransferResult>((resolve) => {
-    signal.addEventListener("abort", () => resolve(cancelled));
-    worker.addEventListener("error", () =>
-      resolve({ ok: false, reason: "proxy", message: "Sluice's server isn't answering. Start it and try again." }),
-    );
-  });
+  const { ask, dispose } = connectWorker<{ transfer: Transfer }>(worker, "The git transfer worker");
+  signal.addEventListener("abort", dispose);
   try {
-    const { transfer } = wrap<{ transfer: Transfer }>(worker);
-    return await Promise.race([transfer(request, connection, proxy(onProgress)), stopped]);
+    return await ask<TransferResult>(({ transfer }) => transfer(request, connection, proxy(onProgress)));
+  } catch (error) {
+    // The worker's code comes from the server, so that may be why it failed.
+    const isServerDown = await fetch("/healthz", { signal }).then(isFromGateway, () => true);
+    if (signal.aborted) return cancelled;
+    if (isServerDown) return { ok: false, reason: "proxy", message: SERVER_DOWN };
+    return { ok: false, reason: "other", message: (error as Error).message };
   } finally {
-    worker.terminate();
+    signal.removeEventListener("abort", dispose);
+    dispose();
   }
 }

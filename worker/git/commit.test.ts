@@ -1,29 +1,10 @@
-import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { HostedRepository } from "../../e2e/support/git-host.ts";
 import { git } from "../../e2e/support/repositories.ts";
 import { storage } from "./storage.ts";
 import { fillDisk } from "./testing/browser.ts";
-import { AUTHOR, branchOff, clone, hostRepository, tryClone } from "./testing/remote.ts";
-
-function writeObject(remote: HostedRepository, type: string, input: string | Buffer): string {
-  const args = ["hash-object", "-w", "--literally", "-t", type, "--stdin"];
-  return execFileSync("git", args, { cwd: remote.path, input, encoding: "utf8" }).trim();
-}
-
-/** Names are Latin-1, one character a byte, and entries are in the order given. */
-function writeTree(remote: HostedRepository, entries: [mode: string, name: string, oid: string][]): string {
-  const parts = entries.flatMap(([mode, name, oid]) => [
-    Buffer.from(`${mode} ${name}\0`, "latin1"),
-    Buffer.from(oid, "hex"),
-  ]);
-  return writeObject(remote, "tree", Buffer.concat(parts));
-}
-
-function commitTree(remote: HostedRepository, tree: string): void {
-  git(remote.path, "update-ref", "refs/heads/main", git(remote.path, "commit-tree", "-m", "Start", tree));
-}
+import { commitTree, writeObject, writeTree } from "./testing/objects.ts";
+import { AUTHOR, branchOff, clone, hostRepository, SERVICE_ACCOUNT_KEY } from "./testing/remote.ts";
 
 test("real git finds a pushed commit, with its author and only the chosen files", async () => {
   const remote = hostRepository({ "a.sqlx": "a", "b.sqlx": "b", "old/c.sqlx": "c" });
@@ -130,20 +111,6 @@ test("any edits give the files of a plain model, in trees that pass fsck", async
   );
 });
 
-test.each(["..", ".git", ".GIT", "git~1", ".git .", "a/b", "..\\x"])(
-  "a tree with an entry %j is refused",
-  async (name) => {
-    const remote = hostRepository();
-    const inside = writeTree(remote, [["100644", "config", writeObject(remote, "blob", "x")]]);
-    commitTree(remote, writeTree(remote, [["40000", name, inside]]));
-    expect(await tryClone(remote.url)).toMatchObject({
-      ok: false,
-      message: expect.stringContaining(`holds "${name}"`),
-    });
-    expect(await storage.listRepositories()).toEqual([]);
-  },
-);
-
 test("credentials are never committed, but can be deleted", async () => {
   const remote = hostRepository({ "old/.df-credentials.json": "leaked" });
   const main = await clone(remote);
@@ -154,6 +121,26 @@ test("credentials are never committed, but can be deleted", async () => {
   await main.push();
   expect(git(remote.path, "ls-tree", "-r", "--name-only", "main")).toBe("a.sqlx");
   expect([...(await main.read()).edits.keys()]).toEqual(["app/.df-credentials.json"]);
+});
+
+test("a key is not committed in UTF-16 either, with or without a byte-order mark, nor inside a binary file", async () => {
+  const main = await clone(hostRepository({ a: "1" }));
+  const pem = JSON.parse(SERVICE_ACCOUNT_KEY).private_key;
+  const utf16 = (text: string) => Buffer.from(text, "utf16le");
+  const keys = {
+    "marked.json": utf16(`\ufeff${SERVICE_ACCOUNT_KEY}`),
+    "plain.json": utf16(SERVICE_ACCOUNT_KEY),
+    "little.pem": utf16(`\ufeff${pem}`),
+    "big.pem": utf16(`\ufeff${pem}`).swap16(),
+    "keys.tar": Buffer.from(`key.pem\0\0\0${pem}`),
+  };
+  const files = Object.entries({ ...keys, "notes.txt": utf16("\ufeffAsk for the PRIVATE KEY.") });
+  await storage.importFiles(
+    main.id,
+    files.map(([path, bytes]) => ({ path, bytes })),
+  );
+  await main.commit();
+  expect([...(await main.read()).edits.keys()]).toEqual(Object.keys(keys).toSorted());
 });
 
 test("a commit that git would refuse changes nothing", async () => {

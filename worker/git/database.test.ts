@@ -42,6 +42,34 @@ async function storeVersion1(text: string) {
   return { db, head, blob };
 }
 
+/** Version 2 as released, with a merge under way and a deleted workspace. Never change this either. */
+async function storeVersion2() {
+  const { head, blob } = await storeVersion1("SELECT 4");
+  const db = await openDB("sluice-git", 2, {
+    upgrade(upgraded) {
+      upgraded.createObjectStore("merges");
+      upgraded.createObjectStore("discards", { keyPath: ["repositoryId", "id"] });
+    },
+    blocking: () => db.close(),
+  });
+  const edit = (text: string) => new Map([["a.sqlx", { kind: "text", mode: "100644", text }]]);
+  const binary = { kind: "binary", mode: "100644", text: "", oid: blob, secrets: ["a key"] };
+  const options = { ours: edit("ours"), theirs: new Map([["a.sqlx", null]]), both: edit("both") };
+  const merge = {
+    source: "main",
+    theirs: head,
+    stage: "commits",
+    conflicts: [{ kind: "deleted", path: "a.sqlx", options, choice: "ours" }],
+    before: { head, edits: edit("set aside") },
+  };
+  const reverted = { ...MAIN, id: "1", reason: "reverted", time: 1, files: new Map([["key.pem", binary]]) };
+  const deleted = { ...MAIN, branch: "fix", id: "2", reason: "workspaceDeleted", time: 2, files: edit("fixed") };
+  await db.put("merges", merge, ["shop", "main"]);
+  await db.put("discards", reverted);
+  await db.put("discards", { ...deleted, head, merge });
+  return { head, merge, reverted, deleted };
+}
+
 test("version 1 opens", async () => {
   const { head } = await storeVersion1("SELECT 1");
   expect(await storage.listRepositories()).toMatchObject([
@@ -53,6 +81,17 @@ test("version 1 opens", async () => {
     edits: new Map([["b.sqlx", { kind: "text", mode: "100644", text: "typed" }]]),
   });
   expect(await storage.readProgress(MAIN)).toMatchObject({ published: true, unpushedCommits: 0 });
+});
+
+test("version 2 opens whole", async () => {
+  const { head, merge, reverted, deleted } = await storeVersion2();
+  expect((await storage.readWorkspace(MAIN))?.merge).toEqual(merge);
+  expect(await storage.listDiscards("shop")).toEqual(
+    [deleted, reverted].map(({ files, ...summary }) => ({ ...summary, paths: [...files.keys()] })),
+  );
+  expect(await storage.readDiscardedFiles("shop", "1")).toEqual(reverted.files);
+  const branch = await storage.restoreWorkspace("shop", "2");
+  expect(await storage.readWorkspace({ ...MAIN, branch })).toMatchObject({ head, merge, edits: deleted.files });
 });
 
 test("a snapshot of another commit spares reading the blobs that it has", async () => {
@@ -76,8 +115,14 @@ test("damaged records cost only what is damaged", async () => {
   await expect(storage.readWorkspace({ ...MAIN, branch: "broken" })).rejects.toThrow("damaged");
 });
 
-test("a newer release can upgrade the database, and this one then says so", async () => {
+test("a newer release can upgrade the database, and this one then says so and leaves it untouched", async () => {
+  await storeVersion2();
   await storage.listRepositories();
-  (await openDB("sluice-git", 1000)).close();
+  const newer = await openDB("sluice-git", 1000, { blocking: () => newer.close() });
+  const contents = () => Promise.all([...newer.objectStoreNames].map((store) => newer.getAll(store)));
+  const before = await contents();
   await expect(storage.listRepositories()).rejects.toThrow("A newer release of Sluice");
+  await expect(storage.saveEdits(MAIN, new Map([["b.sqlx", null]]))).rejects.toThrow("A newer release of Sluice");
+  await expect(storage.removeRepository("shop")).rejects.toThrow("A newer release of Sluice");
+  expect(await contents()).toEqual(before);
 });

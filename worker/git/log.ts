@@ -10,7 +10,7 @@ import {
 import { readFile } from "./file-content.ts";
 import { GitDir } from "./git-dir.ts";
 import { commitsOnlyIn, enqueue, loadCommit, type Commit } from "./history.ts";
-import { compareCommits, findFile, sameItem, type TreeItem } from "./trees.ts";
+import { compareCommits, findFile, sameItem, type TreeItem, UnsafePathError } from "./trees.ts";
 import { loadHead } from "./workspace-records.ts";
 
 /** A commit to look at and, in a file's history, what the file is called there. */
@@ -58,12 +58,19 @@ async function follow(dir: GitDir, { oid, parents, path }: Commit & Step): Promi
   if (unchanged) return { listed: false, next: [{ oid: unchanged, path }] };
   const next: Step[] = [];
   for (const [index, parent] of parents.entries()) {
-    const change = older[index]
-      ? undefined
-      : (await changesBetween(dir, parent, oid)).find((each) => each.path === path);
-    next.push({ oid: parent, path: change?.from ?? path });
+    next.push({ oid: parent, path: older[index] ? path : await formerPath(dir, parent, oid, path) });
   }
   return { listed: parents.length > 0 || item !== undefined, next };
+}
+
+async function formerPath(dir: GitDir, parent: string, commit: string, path: string): Promise<string> {
+  try {
+    return (await changesBetween(dir, parent, commit)).find((each) => each.path === path)?.from ?? path;
+  } catch (error) {
+    // Another file's name in that commit must not cost this file its history.
+    if (error instanceof UnsafePathError) return path;
+    throw error;
+  }
 }
 
 async function describe(dir: GitDir, oid: string): Promise<Omit<CommitSummary, "pushed">> {

@@ -2,9 +2,12 @@ import { Buffer } from "buffer/index.js";
 import type { GitHttpRequest, GitHttpResponse, HttpClient } from "isomorphic-git";
 import type { Refusal, RefusalCode, RefusalHeader } from "../../proxy/api.ts";
 import type { Connection, TransferFailure } from "./api.ts";
+import { isFromGateway, SERVER_DOWN } from "./server-down.ts";
 import { explainStatus, TransferError } from "./transfer-failure.ts";
 
 const REFUSAL_HEADER: RefusalHeader = "Sluice-Refusal";
+/** A pack is held in memory whole, and several times over while it is unpacked. */
+const MAX_DOWNLOAD_MB = 500;
 
 const REASONS: Partial<Record<RefusalCode, TransferFailure["reason"]>> = {
   "host-not-allowed": "hostNotAllowed",
@@ -32,9 +35,8 @@ export function proxyHttp(connection: Connection, { extraRefs, onReceived }: Htt
       headers: { ...headers, ...connection.headers },
       body: body && new Blob(parts),
       cache: "no-store",
-    }).catch(() => {
-      throw new TransferError("proxy", "Sluice's server isn't answering. Start it again, then retry.");
-    });
+    }).catch(() => undefined);
+    if (!response || isFromGateway(response)) throw new TransferError("proxy", SERVER_DOWN);
     if (response.headers.has(REFUSAL_HEADER)) {
       const { code, message } = (await response.json()) as Refusal;
       throw new TransferError(REASONS[code] ?? "proxy", message);
@@ -43,7 +45,8 @@ export function proxyHttp(connection: Connection, { extraRefs, onReceived }: Htt
       throw explainStatus(response.status, connection.label, "Authorization" in connection.headers);
     }
 
-    const bytes = await readBody(response, onReceived).catch(() => {
+    const bytes = await readBody(response, onReceived).catch((error: unknown) => {
+      if (error instanceof TransferError) throw error;
       throw new TransferError("network", `The connection to ${connection.label} was cut off. Try again.`);
     });
     const chunks = extraRefs && method === "GET" ? withRefs(bytes, extraRefs) : bytes;
@@ -66,6 +69,12 @@ async function readBody(response: Response, onReceived?: (bytes: number) => void
   const write = (chunk: Uint8Array<ArrayBuffer>) => {
     chunks.push(chunk);
     size += chunk.length;
+    if (size > MAX_DOWNLOAD_MB * 1e6) {
+      throw new TransferError(
+        "other",
+        `The download is over the limit of ${MAX_DOWNLOAD_MB} MB for a clone or fetch. Keep the project in a smaller repository.`,
+      );
+    }
     onReceived?.(size);
   };
   await response.body?.pipeTo(new WritableStream({ write }));

@@ -22,7 +22,13 @@ const repository = z.looseObject({
 const workspace = z.looseObject({ repositoryId: z.string(), branch: z.string(), head: z.nullable(oid) });
 
 const file = z.union([
-  z.object({ kind: z.enum(["nonUtf8", "binary", "symlink", "submodule"]), mode: z.string(), text: z.string(), oid }),
+  z.object({
+    kind: z.enum(["nonUtf8", "binary", "symlink", "submodule"]),
+    mode: z.string(),
+    text: z.string(),
+    oid,
+    secrets: z.optional(z.array(z.string())),
+  }),
   z.object({
     kind: z.catch(z.literal("text"), "text"),
     mode: z.catch(z.enum(["100644", "100755"]), "100644"),

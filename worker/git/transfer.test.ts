@@ -2,9 +2,10 @@ import { writeFileSync } from "node:fs";
 import type { RequestListener } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { listenOnLoopback } from "../../e2e/support/loopback.ts";
 import { git } from "../../e2e/support/repositories.ts";
+import { SERVER_DOWN } from "./api.ts";
 import { storage } from "./storage.ts";
 import { branchOff, clone, hostRepository, send, tryClone } from "./testing/remote.ts";
 
@@ -53,6 +54,32 @@ test("each failure has its own reason", async () => {
   expect(await tryClone(webPage)).toMatchObject({ reason: "address" });
   expect(await tryClone(refusing)).toEqual({ ok: false, reason: "hostNotAllowed", message: "No." });
   expect(await tryClone(stopped.origin)).toMatchObject({ reason: "proxy" });
+});
+
+test("a reverse proxy's 502 blames the server, and one that the relay passes on blames the git host", async () => {
+  const failing = (type: string) => serve((_, response) => response.writeHead(502, { "Content-Type": type }).end());
+  expect(await tryClone(await failing("text/html"))).toEqual({ ok: false, reason: "proxy", message: SERVER_DOWN });
+  expect(await tryClone(await failing("application/octet-stream"))).toMatchObject({
+    reason: "network",
+    message: expect.stringContaining("the remote answered with HTTP status 502"),
+  });
+});
+
+test("a download is given up as soon as it passes 500 MB", async () => {
+  const { url } = hostRepository({ a: "1" });
+  const [megabyte, realFetch] = [new Uint8Array(1e6), fetch];
+  let sent = 0;
+  const pack = new ReadableStream({
+    pull: (controller) => (++sent < 600 ? controller.enqueue(megabyte) : controller.error()),
+  });
+  const spy = vi
+    .spyOn(globalThis, "fetch")
+    .mockImplementation(async (address, request) =>
+      request.method === "POST" ? new Response(pack) : realFetch(address, request),
+    );
+  onTestFinished(() => spy.mockRestore());
+  expect(await tryClone(url)).toMatchObject({ ok: false, message: expect.stringContaining("limit of 500 MB") });
+  expect(sent).toBeLessThan(510);
 });
 
 test.each([0, 0.3, 0.7, 0.95])("a download that ends after %d of its bytes stores nothing", async (share) => {

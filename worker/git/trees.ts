@@ -20,14 +20,21 @@ const FOLDER = "40000";
 /** A few kilobytes of trees that repeat each other can name billions of files. */
 const MAX_ENTRIES = 500_000;
 
-/** Every file of a commit, by path. Refuses a tree that could escape a checkout. */
+export class UnsafePathError extends Error {}
+
+/** For each name that leaves a tree, since any commit's file can be restored to a workspace, and exported from there. */
+function checkName(prefix: string, name: string): void {
+  if (isSafeName(name)) return;
+  throw new UnsafePathError(`The repository holds "${prefix}${name}", a path that git itself refuses to check out.`);
+}
+
+/** Every file of a commit, by path. */
 export async function listFiles(dir: GitDir, commit: string): Promise<Map<string, TreeItem>> {
   const files = new Map<string, TreeItem>();
   let visited = 0;
   async function visit(tree: string, prefix: string): Promise<void> {
     for (const { name, mode, oid } of await readEntries(dir, tree)) {
-      if (!isSafeName(name))
-        throw new Error(`The repository holds "${prefix}${name}", a path that git itself refuses to check out.`);
+      checkName(prefix, name);
       if (++visited > MAX_ENTRIES) throw new Error("The repository is over the limit of 500,000 files and folders.");
       if (mode === FOLDER) await visit(oid, `${prefix}${name}/`);
       else if (!files.has(prefix + name)) files.set(prefix + name, { mode, oid });
@@ -40,7 +47,12 @@ export async function listFiles(dir: GitDir, commit: string): Promise<Map<string
 /** The file at `path` in a commit. */
 export async function findFile(dir: GitDir, commit: string, path: string): Promise<TreeItem | undefined> {
   let item: TreeItem | undefined = { mode: FOLDER, oid: await treeOf(dir, commit) };
-  for (const name of path.split("/")) item = (await entriesIn(dir, item)).find((entry) => entry.name === name);
+  let prefix = "";
+  for (const name of path.split("/")) {
+    item = (await entriesIn(dir, item)).find((entry) => entry.name === name);
+    if (item) checkName(prefix, name);
+    prefix += `${name}/`;
+  }
   return asFile(item);
 }
 
@@ -59,6 +71,7 @@ export async function compareCommits(dir: GitDir, from: string | undefined, to: 
     for (const name of new Set([...olderByName.keys(), ...newerByName.keys()])) {
       const [before, after] = [olderByName.get(name), newerByName.get(name)];
       if (sameItem(before, after)) continue;
+      checkName(prefix, name);
       if (++visited > MAX_ENTRIES)
         throw new Error("The commit changes more than the limit of 500,000 files and folders.");
       if (asFile(before) || asFile(after))

@@ -37,17 +37,19 @@ export function createWorkspace({ repositoryId, branch }: WorkspaceId, start: Wo
   });
 }
 
-export function deleteWorkspace(id: WorkspaceId): Promise<void> {
+export function deleteWorkspace(id: WorkspaceId): Promise<string | undefined> {
   return withWorkspaceLock(id, async () => {
     // A damaged workspace has nothing left to keep, and must still be removable.
     const workspace = await findWorkspace(id).catch((error: unknown) => {
       if (!(error instanceof DamagedWorkspaceError)) throw error;
     });
+    const discard = workspace && {
+      ...newDiscard(id, { reason: "workspaceDeleted", files: workspace.edits }),
+      head: workspace.head,
+      merge: workspace.merge,
+    };
     await change(["workspaces", "edits", "merges", "discards"], async (tx) => {
-      if (workspace) {
-        const { head, merge, edits: files } = workspace;
-        await tx.objectStore("discards").put({ ...newDiscard(id, { reason: "workspaceDeleted", files }), head, merge });
-      }
+      if (discard) await tx.objectStore("discards").put(discard);
       await tx.objectStore("merges").delete([id.repositoryId, id.branch]);
       await tx.objectStore("workspaces").delete([id.repositoryId, id.branch]);
       await tx.objectStore("edits").delete(keysUnder(id.repositoryId, id.branch));
@@ -55,6 +57,7 @@ export function deleteWorkspace(id: WorkspaceId): Promise<void> {
         throw new Error("A repository needs one workspace. Create another first, or remove the repository.");
       }
     });
+    return discard?.id;
   });
 }
 
