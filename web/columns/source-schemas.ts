@@ -1,17 +1,16 @@
-import * as z from "zod/mini";
 import { sameJson } from "../../compiler/collections.ts";
-import type { SourceField } from "../../compiler/columns/shape.ts";
 import { readableName } from "../../compiler/target.ts";
 import { onCompileUpdate } from "../compile/compile-workspace.ts";
 import { useCompile } from "../compile/store.ts";
 import { mayRead } from "../data/fixture-paths.ts";
-import { readPreference, writePreference } from "../preferences/preferences.ts";
+import { repositoryKey } from "../preferences/workspace-key.ts";
 import { callRunner } from "../warehouse/call.ts";
 import { seedsAmong } from "../warehouse/seeds.ts";
 import { currentWarehouse, inProject, useSettings } from "../warehouse/settings.ts";
 import { fixtureFiles, useWarehouseVersion } from "../warehouse/sources.ts";
 import { onFilesChanged, useWorkspace } from "../workspace/store.ts";
 import { askColumns } from "./analysis.ts";
+import { cachedSchemas, cacheSchemas, type Schemas } from "./schema-cache.ts";
 import { applyColumnsUpdate, useColumns } from "./store.ts";
 
 /** Gives the analysis the schemas of the sources. The last ones are kept, for a start with no warehouse in reach. */
@@ -19,25 +18,13 @@ import { applyColumnsUpdate, useColumns } from "./store.ts";
 /** A table's name is often asked about while it is still being typed. */
 const TYPING_PAUSE_MS = 400;
 
-const StoredField: z.ZodMiniType<SourceField> = z.lazy(() =>
-  z.object({
-    name: z.string(),
-    type: z.string(),
-    mode: z.optional(z.string()),
-    fields: z.optional(z.array(StoredField)),
-    description: z.optional(z.string()),
-  }),
-);
-const Stored = z.record(z.string(), z.array(StoredField));
-type Schemas = Readonly<Record<string, readonly SourceField[]>>;
-
 let asked = new Set<string>();
 let pause: ReturnType<typeof setTimeout> | undefined;
 let request: AbortController | undefined;
 let known: { key: string; schemas: Schemas } | undefined;
 
 function storageKey(): string {
-  return `source-schemas:${currentWarehouse().kind}:${useWorkspace.getState().workspace?.repositoryId}`;
+  return repositoryKey(`schemas.${currentWarehouse().kind}`, useWorkspace.getState().workspace?.repositoryId ?? "");
 }
 
 async function give(schemas: Schemas, signal: AbortSignal): Promise<void> {
@@ -48,7 +35,7 @@ async function give(schemas: Schemas, signal: AbortSignal): Promise<void> {
 async function lookUp(signal: AbortSignal): Promise<void> {
   const [key, { sourceNames }] = [storageKey(), useColumns.getState()];
   if (known?.key !== key) {
-    known = { key, schemas: readPreference(key, Stored) ?? {} };
+    known = { key, schemas: cachedSchemas(key) };
     await give(known.schemas, signal);
   }
   const names = sourceNames.filter((name) => !asked.has(name));
@@ -63,7 +50,7 @@ async function lookUp(signal: AbortSignal): Promise<void> {
   const kept = Object.entries(known.schemas).filter(([name]) => asked.has(name) && sourceNames.includes(name));
   known = { key, schemas: { ...Object.fromEntries(kept), ...answer.schemas } };
   asked = new Set([...kept.map(([name]) => name), ...sourceNames]);
-  writePreference(key, known.schemas);
+  cacheSchemas(key, known.schemas);
   await give(known.schemas, signal);
 }
 

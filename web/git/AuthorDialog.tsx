@@ -1,16 +1,9 @@
 import { type ReactNode, useState } from "react";
-import { z } from "zod/mini";
 import { type Author, authorProblem } from "../../worker/git/api.ts";
-import { readPreference, writePreference } from "../preferences/preferences.ts";
 import { showDialog } from "../ui/dialogs.tsx";
 import { TextField } from "../ui/TextField.tsx";
+import { storeAuthor, storedAuthor } from "./author.ts";
 import { FormDialog } from "./FormDialog.tsx";
-
-const KEY = "git.author";
-
-export function storedAuthor(): Author | undefined {
-  return readPreference(KEY, z.object({ name: z.string(), email: z.string() }));
-}
 
 export function askForAuthor(): Promise<Author | undefined> {
   return showDialog<Author>((close) => <AuthorDialog close={close} />);
@@ -23,7 +16,7 @@ function AuthorDialog({ close }: { close(author?: Author): void }): ReactNode {
     const author = { name: name.trim(), email: email.trim() };
     const problem = authorProblem(author);
     if (problem) throw new Error(problem);
-    writePreference(KEY, author);
+    storeAuthor(author);
     close(author);
   }
 

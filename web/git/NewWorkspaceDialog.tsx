@@ -1,7 +1,7 @@
 import { GitBranch } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { branchProblem, type RepositoryListing } from "../../worker/git/api.ts";
-import { copyPreference } from "../preferences/workspace-key.ts";
+import { clearWorkspacePreferences, copyPreference } from "../preferences/workspace-key.ts";
 import { goToWorkspace } from "../routing/router.ts";
 import { Checkbox } from "../ui/Checkbox.tsx";
 import { count } from "../ui/count.ts";
@@ -47,11 +47,14 @@ function NewWorkspaceDialog({ repository, current, close }: NewWorkspaceDialogPr
     ];
     const takesEdits = canTakeEdits && takeEdits;
     await storage.createWorkspace(created, { from, takeEdits: takesEdits });
+    clearWorkspacePreferences(created);
     // Branching is no reason to lose one's place.
     copyPreference("tabs", source, created);
     copyPreference("tree", source, created);
-    setMessage(takesEdits ? useCommitDraft.getState().message : "", created);
-    if (takesEdits) setMessage("", source);
+    if (takesEdits) {
+      setMessage(useCommitDraft.getState().message, created);
+      setMessage("", source);
+    }
     goToWorkspace(repositoryId, branch);
     await announceChange();
     close();

@@ -8,7 +8,8 @@ import { count } from "../ui/count.ts";
 import { confirm } from "../ui/dialogs.tsx";
 import { storage } from "../workspace/storage.ts";
 import { revertPaths, sameWorkspace, saveNow, useWorkspace } from "../workspace/store.ts";
-import { askForAuthor, storedAuthor } from "./AuthorDialog.tsx";
+import { storedAuthor } from "./author.ts";
+import { askForAuthor } from "./AuthorDialog.tsx";
 import { changedPaths, pathsOf } from "./changed-paths.ts";
 import { reportFailure } from "./failures.tsx";
 import { announceChange, openedWorkspace } from "./repositories.ts";
@@ -36,7 +37,7 @@ export function loadDraft(workspace: WorkspaceId): void {
 }
 
 export function setMessage(message: string, workspace = useWorkspace.getState().workspace): void {
-  if (workspace) writePreference(messageKey(workspace), message);
+  if (workspace) writePreference(messageKey(workspace), message, "Couldn't store the commit message");
   if (sameWorkspace(workspace, useWorkspace.getState().workspace)) useCommitDraft.setState({ message });
 }
 

@@ -1,6 +1,7 @@
 import type { LocalGitUrl } from "../../proxy/api.ts";
 import type { Connection, Remote, TransferProgress, TransferRequest, TransferResult } from "../../worker/git/api.ts";
 import { runTransfer } from "../../worker/git/client.ts";
+import { clearRepositoryPreferences } from "../preferences/workspace-key.ts";
 import { basicAuthorization, relayUrl, shortAddress } from "./remote-address.ts";
 import { announceChange } from "./repositories.ts";
 import { rememberToken, tokenFor } from "./tokens.ts";
@@ -22,6 +23,7 @@ export async function transfer(
   { token, signal, onProgress }: TransferOptions,
 ): Promise<TransferResult> {
   const result = await runTransfer(request, connectionTo(remote, token), onProgress, signal);
+  if (result.ok && request.kind === "clone") clearRepositoryPreferences(result.repository.id);
   if (result.ok && token && remote.kind === "url") rememberToken(remote.url, token);
   // A push that fails may still have fetched.
   await announceChange();

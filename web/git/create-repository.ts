@@ -1,7 +1,8 @@
 import type { ImportedFile, Repository } from "../../worker/git/api.ts";
+import { clearRepositoryPreferences } from "../preferences/workspace-key.ts";
 import { navigate, type NavigateOptions } from "../routing/router.ts";
 import { storage } from "../workspace/storage.ts";
-import { storedAuthor } from "./AuthorDialog.tsx";
+import { storedAuthor } from "./author.ts";
 import { announceChange } from "./repositories.ts";
 import { fetchSample } from "./server.ts";
 
@@ -10,6 +11,7 @@ const SLUICE = { name: "Sluice", email: "sluice@localhost" };
 
 export async function storeRepository(name: string, files: readonly ImportedFile[]): Promise<Repository> {
   const repository = await storage.createRepository(name, files, storedAuthor() ?? SLUICE);
+  clearRepositoryPreferences(repository.id);
   await announceChange();
   return repository;
 }

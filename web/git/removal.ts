@@ -1,11 +1,17 @@
 import type { RepositoryListing, WorkspaceProgress } from "../../worker/git/api.ts";
 import { removeInstallations } from "../packages/database.ts";
+import {
+  asDiscarded,
+  clearRepositoryPreferences,
+  clearWorkspacePreferences,
+  moveWorkspacePreferences,
+} from "../preferences/workspace-key.ts";
 import { navigate } from "../routing/router.ts";
 import { count } from "../ui/count.ts";
 import { confirm } from "../ui/dialogs.tsx";
 import { storage } from "../workspace/storage.ts";
 import { saveNow, useWorkspace } from "../workspace/store.ts";
-import { announceChange, goToRepository, openedWorkspace } from "./repositories.ts";
+import { announceChange, forgetVisits, goToRepository, openedWorkspace } from "./repositories.ts";
 
 /** "2 uncommitted files and 1 unpushed commit", or "" when the remote has everything. */
 export function describeLocalWork({ uncommittedFiles, unpushedCommits }: WorkspaceProgress): string {
@@ -37,7 +43,9 @@ export async function deleteWorkspace(): Promise<void> {
     danger: true,
   });
   if (!confirmed) return;
-  await storage.deleteWorkspace(workspace);
+  const discardId = await storage.deleteWorkspace(workspace);
+  if (discardId) moveWorkspacePreferences(workspace, asDiscarded(repository.id, discardId));
+  else clearWorkspacePreferences(workspace);
   const workspaces = repository.workspaces.filter((branch) => branch !== workspace.branch);
   goToRepository({ ...repository, workspaces }, { replace: true });
   await announceChange();
@@ -62,6 +70,8 @@ export async function removeRepository({ id, name, remote, workspaces }: Reposit
   if (!confirmed) return;
   const wasOpen = useWorkspace.getState().workspace?.repositoryId === id;
   await storage.removeRepository(id);
+  clearRepositoryPreferences(id);
+  forgetVisits(id);
   if (wasOpen) navigate({ page: "home" }, { replace: true });
   await Promise.all([announceChange(), removeInstallations(id)]);
 }

@@ -77,9 +77,16 @@ export function recentWorkspaces(): WorkspaceId[] | undefined {
   return readPreference(RECENT_KEY, z.array(z.object({ repositoryId: z.string(), branch: z.string() })));
 }
 
+function visitsToOthers(id: string): WorkspaceId[] {
+  return recentWorkspaces()?.filter(({ repositoryId }) => repositoryId !== id) ?? [];
+}
+
 export function rememberVisit(id: WorkspaceId): void {
-  const others = recentWorkspaces()?.filter(({ repositoryId }) => repositoryId !== id.repositoryId) ?? [];
-  writePreference(RECENT_KEY, [id, ...others]);
+  writePreference(RECENT_KEY, [id, ...visitsToOthers(id.repositoryId)]);
+}
+
+export function forgetVisits(repositoryId: string): void {
+  writePreference(RECENT_KEY, visitsToOthers(repositoryId));
 }
 
 /** Opens the workspace that was used last. */

@@ -1,4 +1,5 @@
 import { FolderGit2, FolderOpen, GitBranch, KeyRound } from "lucide-react";
+import { clearWorkspacePreferences } from "../preferences/workspace-key.ts";
 import { goToWorkspace } from "../routing/router.ts";
 import { toast } from "../ui/toasts.tsx";
 import { storage } from "../workspace/storage.ts";
@@ -31,6 +32,7 @@ export async function pickRemoteBranch(): Promise<void> {
   if (!branch) return;
   if (!storedRepository(repository.id)?.workspaces.includes(branch)) {
     await storage.createWorkspace({ ...workspace, branch }, { from: workspace.branch });
+    clearWorkspacePreferences({ ...workspace, branch });
     await announceChange();
   }
   goToWorkspace(repository.id, branch);

@@ -1,5 +1,5 @@
 import { z } from "zod/mini";
-import { readPreference, writePreference } from "../preferences/preferences.ts";
+import { readPreference, savePreference, writePreference } from "../preferences/preferences.ts";
 
 const KEY = "git.tokens";
 
@@ -13,12 +13,12 @@ export function tokenFor(url: string): string | undefined {
 }
 
 export function rememberToken(url: string, token: string): void {
-  writePreference(KEY, { ...readTokens(), [new URL(url).origin]: token });
+  writePreference(KEY, { ...readTokens(), [new URL(url).origin]: token }, "Couldn't store the access token");
 }
 
 export function forgetToken(url: string): void {
   const { [new URL(url).origin]: _forgotten, ...others } = readTokens();
-  writePreference(KEY, others);
+  savePreference(KEY, others);
 }
 
 export function originsWithTokens(): string[] {

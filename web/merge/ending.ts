@@ -1,4 +1,5 @@
-import { askForAuthor, storedAuthor } from "../git/AuthorDialog.tsx";
+import { storedAuthor } from "../git/author.ts";
+import { askForAuthor } from "../git/AuthorDialog.tsx";
 import { reportFailure } from "../git/failures.tsx";
 import { announceChange, openedWorkspace } from "../git/repositories.ts";
 import { confirm } from "../ui/dialogs.tsx";

@@ -3,6 +3,7 @@ import type { Discard } from "../../worker/git/api.ts";
 import { baseName } from "../files/paths.ts";
 import { reportFailure } from "../git/failures.tsx";
 import { announceChange } from "../git/repositories.ts";
+import { asDiscarded, clearWorkspacePreferences, moveWorkspacePreferences } from "../preferences/workspace-key.ts";
 import { goToWorkspace } from "../routing/router.ts";
 import { closeTabs } from "../tabs/store.ts";
 import { count } from "../ui/count.ts";
@@ -31,6 +32,7 @@ export function describeDiscard({ reason, branch, paths }: Discard): { icon: Luc
 export async function restoreWorkspace({ repositoryId, id }: Discard): Promise<void> {
   try {
     const branch = await storage.restoreWorkspace(repositoryId, id);
+    moveWorkspacePreferences(asDiscarded(repositoryId, id), { repositoryId, branch });
     await announceChange();
     goToWorkspace(repositoryId, branch);
   } catch (error) {
@@ -51,6 +53,7 @@ export async function forget(repositoryId: string, discards: readonly Discard[])
       repositoryId,
       discards.map(({ id }) => id),
     );
+    for (const { id } of discards) clearWorkspacePreferences(asDiscarded(repositoryId, id));
     const tabIds = new Set(discards.map(discardTabId));
     closeTabs(({ id }) => tabIds.has(id));
     await announceChange();

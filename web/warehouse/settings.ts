@@ -3,31 +3,40 @@ import { create } from "zustand";
 import type { ProjectConfig } from "../../compiler/compiled-graph.ts";
 import type { InProject, Warehouse } from "../../runner/api.ts";
 import { useCompile } from "../compile/store.ts";
-import { storedAuthor } from "../git/AuthorDialog.tsx";
-import { onPreferenceFromOtherTab, readPreference, writePreference } from "../preferences/preferences.ts";
-import { workspaceKey } from "../preferences/workspace-key.ts";
-import { useWorkspace, type WorkspaceId } from "../workspace/store.ts";
+import { storedAuthor } from "../git/author.ts";
+import {
+  hasNewerFormat,
+  NEWER_FORMAT,
+  onPreferenceFromOtherTab,
+  preferenceSize,
+  readPreference,
+  savePreference,
+  writePreference,
+} from "../preferences/preferences.ts";
+import { repositoryKey, workspaceKey } from "../preferences/workspace-key.ts";
+import { dismissToast, toastError } from "../ui/toasts.tsx";
+import { useWorkspace } from "../workspace/store.ts";
 import { applyOverrides, defaultOverrides, Overrides, userNameOf } from "./overrides.ts";
 
 const optionalText = z.optional(z.string());
 
-/** Shared by a repository's workspaces, as in Dataform. `${workspaceName}` tells them apart. */
-const RepositorySettings = z.object({
-  overrides: Overrides,
-  bigquery: z.object({
-    projectId: optionalText,
-    location: optionalText,
-    maximumBytesBilled: optionalText,
-    impersonate: optionalText,
-  }),
+const BigQuery = z.object({
+  projectId: optionalText,
+  location: optionalText,
+  maximumBytesBilled: optionalText,
+  impersonate: optionalText,
 });
-export type RepositorySettings = z.infer<typeof RepositorySettings>;
 
-interface Settings extends RepositorySettings {
+interface Settings {
+  /** These two are shared by a repository's workspaces, as in Dataform. `${workspaceName}` tells them apart. */
+  readonly overrides: Overrides;
+  readonly bigquery: z.infer<typeof BigQuery>;
   /** Each workspace has its own, so that a new one starts on the local warehouse. */
   readonly warehouse: Warehouse;
   /** `overrides` for the open workspace. */
   readonly applied: ProjectConfig;
+  /** Why stored settings can't be read. BigQuery is then out of bounds, since a cap on bytes may be among them. */
+  readonly problem?: string;
 }
 
 export const LOCAL: Warehouse = { kind: "local" };
@@ -40,40 +49,59 @@ export const useSettings = create<Settings>(() => ({
   applied: {},
 }));
 
-const repositoryKey = ({ repositoryId }: WorkspaceId) => `warehouse-settings:${repositoryId}`;
+const UNREADABLE = "Using the local warehouse, since the settings can't be read";
 
-function show(workspace: WorkspaceId, settings: RepositorySettings, kind: Warehouse["kind"] | undefined): void {
-  useSettings.setState({
-    ...settings,
-    warehouse: kind === "bigquery" ? { kind, ...settings.bigquery } : LOCAL,
-    applied: applyOverrides(settings.overrides, workspace.branch),
-  });
-}
+const damaged = (dialog: string) => `What is stored is damaged. Enter it again under ${dialog}, in the warehouse menu.`;
 
 function load(): void {
   const { workspace, status } = useWorkspace.getState();
-  if (!workspace || status !== "ready") return;
-  const stored = readPreference(repositoryKey(workspace), RepositorySettings);
-  const settings = stored ?? { overrides: defaultOverrides(userNameOf(storedAuthor())), bigquery: {} };
+  if (!workspace || status !== "ready") return dismissToast(UNREADABLE);
+  const overridesKey = repositoryKey("warehouse.overrides", workspace.repositoryId);
+  const bigqueryKey = repositoryKey("warehouse.bigquery", workspace.repositoryId);
+  const storedOverrides = readPreference(overridesKey, Overrides);
+  const storedBigquery = readPreference(bigqueryKey, BigQuery);
+  const isStored = (key: string) => preferenceSize(key) !== undefined;
+
+  let problem: string | undefined;
+  if (hasNewerFormat()) problem = NEWER_FORMAT;
+  else if (!storedBigquery && isStored(bigqueryKey)) problem = damaged("BigQuery settings");
+  else if (!storedOverrides && isStored(overridesKey)) problem = damaged("Workspace overrides");
+  if (problem) toastError(UNREADABLE, problem);
+  else dismissToast(UNREADABLE);
+
+  const overrides = storedOverrides ?? defaultOverrides(userNameOf(storedAuthor()));
   // Kept from the start, or naming an author later would move the workspace to other datasets.
-  if (!stored) writePreference(repositoryKey(workspace), settings);
-  show(workspace, settings, readPreference(workspaceKey("warehouse", workspace), z.enum(["local", "bigquery"])));
+  if (!problem && !storedOverrides) writePreference(overridesKey, overrides, "Couldn't store the dataset suffix");
+  const bigquery = storedBigquery ?? {};
+  const kind = readPreference(workspaceKey("warehouse", workspace), z.enum(["local", "bigquery"]));
+  const warehouse = kind === "bigquery" && !problem ? { kind, ...bigquery } : LOCAL;
+  useSettings.setState({
+    overrides,
+    bigquery,
+    warehouse,
+    applied: applyOverrides(overrides, workspace.branch),
+    problem,
+  });
 }
 
 /** Call once. From then on the settings are those of the open workspace, as any tab last chose them. */
 export function followWorkspaceSettings(): void {
   useWorkspace.subscribe((state, before) => state.status !== before.status && load());
-  onPreferenceFromOtherTab((key) => key.startsWith("warehouse") && load());
+  onPreferenceFromOtherTab("warehouse", load);
 }
 
-export function changeSettings(changes: Partial<RepositorySettings> & { kind?: Warehouse["kind"] }): void {
+type Changes = Partial<Pick<Settings, "overrides" | "bigquery"> & Pick<Warehouse, "kind">>;
+
+/** Throws a message for the user if a change can't be stored, so that none holds only until a reload. */
+export function changeSettings({ overrides, bigquery, kind }: Changes): void {
   const { workspace } = useWorkspace.getState();
   if (!workspace) return;
-  const { overrides, bigquery, warehouse } = useSettings.getState();
-  const { kind, ...settings } = { overrides, bigquery, kind: warehouse.kind, ...changes };
-  writePreference(repositoryKey(workspace), settings);
-  writePreference(workspaceKey("warehouse", workspace), kind);
-  show(workspace, settings, kind);
+  const { problem } = useSettings.getState();
+  if (kind === "bigquery" && problem) throw new Error(problem);
+  if (overrides) savePreference(repositoryKey("warehouse.overrides", workspace.repositoryId), overrides);
+  if (bigquery) savePreference(repositoryKey("warehouse.bigquery", workspace.repositoryId), bigquery);
+  if (kind) savePreference(workspaceKey("warehouse", workspace), kind);
+  load();
 }
 
 export function onSettingsChanged(listener: () => void): () => void {
