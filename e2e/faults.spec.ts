@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { expect, test } from "./editor-page.ts";
+import { expect, PROJECT, test } from "./editor-page.ts";
 import { GitPage } from "./git-page.ts";
 
 /** Ends the worker of that name as a bug would: with an uncaught error, and no answer ever after. */
@@ -68,6 +68,50 @@ test("work goes on with the server down, after each worker has crashed, and besi
   await page.evaluate(`Object.defineProperty(Intl.NumberFormat.prototype, "format", format); 0`);
   await page.getByRole("alert").filter({ hasText: "The status bar" }).getByRole("button").click();
   await ide.saved();
+
+  expect(pageErrors.splice(0).filter((error) => !error.includes("Crashed on purpose"))).toEqual([]);
+});
+
+test("each part of the page fails alone", async ({ page, openProject, pageErrors }) => {
+  await openProject({ ...PROJECT, "notes.ipynb": '{"cells": []}' });
+  const ide = new GitPage(page);
+  const failures = page.getByText(/stopped working/);
+  // React sets an element's label as it renders it, so this throws from inside that part.
+  await page.evaluate(`{
+    const { setAttribute } = Element.prototype;
+    Element.prototype.setAttribute = function (name, value) {
+      if (name === "aria-label" && window.broken?.test(value)) throw new Error("Crashed on purpose");
+      setAttribute.call(this, name, value);
+    };
+  } 0`);
+  const breakLabels = (pattern: RegExp) => page.evaluate(`window.broken = ${pattern}; 0`);
+
+  await ide.run("toggle problems");
+  await breakLabels(/^(Graph filter|Side panels|Open files|Bottom panel|Problems)$/);
+  await ide.run("show graph");
+  await expect(failures).toHaveText([/The graph/]);
+  await ide.run("show code");
+  await expect(failures).toHaveText([/The side bar/, /The tabs/, /This panel's header/, /This panel stopped/]);
+  await ide.append("totals.sqlx", "-- typed on");
+  await expect(ide.sql).toContainText("typed on");
+
+  await breakLabels(/^Notebook$/);
+  await ide.run("show graph");
+  await ide.run("show code");
+  await ide.row("notes.ipynb").click();
+  await expect(failures).toHaveText([/The editor/]);
+  await expect(ide.tabs.first()).toBeVisible();
+
+  await breakLabels(/^Close$/);
+  await ide.tabs.filter({ hasText: "totals.sqlx" }).click();
+  await ide.button("Try again").click();
+  await ide.run("bigquery settings");
+  await expect(ide.toast("A dialog stopped working")).toBeVisible();
+  await breakLabels(/^(Close|Dismiss)$/);
+  await ide.run("bigquery settings");
+  await expect(failures).toHaveText([/Notifications/]);
+  await ide.append("totals.sqlx", " and on");
+  await expect(ide.sql).toContainText("typed on and on");
 
   expect(pageErrors.splice(0).filter((error) => !error.includes("Crashed on purpose"))).toEqual([]);
 });

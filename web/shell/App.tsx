@@ -21,7 +21,6 @@ export function App(): ReactNode {
   const isReady = useWorkspace((state) => state.status === "ready");
   return (
     <Tooltip.Provider delayDuration={500} disableHoverableContent>
-      <PageTitle />
       <ErrorBoundary name="Sluice">
         <div className={styles.app}>
           <ErrorBoundary name="The top bar" compact>
@@ -32,16 +31,23 @@ export function App(): ReactNode {
               <Page />
             </ErrorBoundary>
           </main>
-          <ServerNotice />
+          <ErrorBoundary name="The notice about the server" compact>
+            <ServerNotice />
+          </ErrorBoundary>
           {isReady && (
             <ErrorBoundary name="The status bar" compact>
               <StatusBar />
             </ErrorBoundary>
           )}
+          <ErrorBoundary name="The page's title" compact>
+            <PageTitle />
+          </ErrorBoundary>
+          <ErrorBoundary name="Notifications" compact>
+            <ToastHost />
+          </ErrorBoundary>
         </div>
         <DialogHost />
       </ErrorBoundary>
-      <ToastHost />
     </Tooltip.Provider>
   );
 }

@@ -41,9 +41,6 @@ export function WithBottomPanel({ children }: { children: ReactNode }): ReactNod
 
 function BottomPanel() {
   const shown = useLayout((layout) => layout.bottomPanel);
-  const { errors, warnings } = useProblemCounts();
-  const problems = errors + warnings;
-  const run = useCurrentRun();
   const Panel = PANELS[shown];
   return (
     <Tabs.Root
@@ -51,21 +48,32 @@ function BottomPanel() {
       onValueChange={(panel) => showBottomPanel(panel as Layout["bottomPanel"])}
       className={styles.panel}
     >
-      <div className={styles.header}>
-        <Tabs.List aria-label="Bottom panel" className={styles.tabs}>
-          <Tabs.Trigger value="problems">Problems {problems > 0 && <Badge>{problems}</Badge>}</Tabs.Trigger>
-          <Tabs.Trigger value="results">Results</Tabs.Trigger>
-          <Tabs.Trigger value="log">
-            Run log {run && shown !== "log" && <StateIcon state={run.state} size={12} />}
-          </Tabs.Trigger>
-        </Tabs.List>
-        <CommandButton command="view.toggleBottom" icon={X} label="Hide the bottom panel" size="small" />
-      </div>
+      <ErrorBoundary name="This panel's header" compact>
+        <Header shown={shown} />
+      </ErrorBoundary>
       <Tabs.Content value={shown} tabIndex={-1} data-bottom-panel className={styles.content}>
         <ErrorBoundary key={shown} name="This panel">
           <Panel />
         </ErrorBoundary>
       </Tabs.Content>
     </Tabs.Root>
+  );
+}
+
+function Header({ shown }: { shown: Layout["bottomPanel"] }) {
+  const { errors, warnings } = useProblemCounts();
+  const problems = errors + warnings;
+  const run = useCurrentRun();
+  return (
+    <div className={styles.header}>
+      <Tabs.List aria-label="Bottom panel" className={styles.tabs}>
+        <Tabs.Trigger value="problems">Problems {problems > 0 && <Badge>{problems}</Badge>}</Tabs.Trigger>
+        <Tabs.Trigger value="results">Results</Tabs.Trigger>
+        <Tabs.Trigger value="log">
+          Run log {run && shown !== "log" && <StateIcon state={run.state} size={12} />}
+        </Tabs.Trigger>
+      </Tabs.List>
+      <CommandButton command="view.toggleBottom" icon={X} label="Hide the bottom panel" size="small" />
+    </div>
   );
 }

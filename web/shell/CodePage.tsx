@@ -35,7 +35,9 @@ export function CodePage(): ReactNode {
 
   return (
     <div className={styles.page}>
-      <ActivityBar />
+      <ErrorBoundary name="The side bar" compact>
+        <ActivityBar />
+      </ErrorBoundary>
       <Split name="side" label="Resize the side panel" side="left" defaultSize={260} minSize={170} panel={side}>
         <WithBottomPanel>
           <Split

@@ -12,11 +12,18 @@ import { TabStrip } from "./TabStrip.tsx";
 
 export function EditorArea(): ReactNode {
   const tab = useTabs(activeTab);
-  if (!tab) return <NoOpenFile />;
+  if (!tab)
+    return (
+      <ErrorBoundary name="The editor">
+        <NoOpenFile />
+      </ErrorBoundary>
+    );
   return (
     <div className={styles.area}>
       <div className={styles.header}>
-        <TabStrip />
+        <ErrorBoundary name="The tabs" compact>
+          <TabStrip />
+        </ErrorBoundary>
         {tab.kind === "file" && <CommandButton command="view.toggleInspector" size="small" className={styles.tool} />}
       </div>
       <div role="tabpanel" aria-label={tab.kind === "file" ? tab.path : tab.title} className={styles.content}>
