@@ -17,6 +17,7 @@ test.each([
   ["time-limit", "SELECT ${(() => { for (;;) try { for (;;) {} } catch {} })()}"],
   ["time-limit", "config { description: String(/(a+)+$/.test('a'.repeat(60) + 'b')) }"],
   ["memory-limit", "js { const all = []; for (;;) all.push(new Uint8Array(2 ** 26)); }"],
+  ["memory-limit", "js { new Uint8Array(520 * 2 ** 20); }"],
   ["memory-limit", "js { for (let text = 'x'; ; ) text += text; }"],
   ["stack-limit", "js { const down = () => down() + 1; down(); }"],
   ["stack-limit", `SELECT \${${"[".repeat(50_000)}${"]".repeat(50_000)}}`],
