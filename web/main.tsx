@@ -1,3 +1,5 @@
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/jetbrains-mono/wght.css";
 import "./theme/base.css";
 import "./no-eval.ts";
 import { StrictMode } from "react";

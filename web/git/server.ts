@@ -1,8 +1,6 @@
 import type { LocalRepository, SampleProject, UncommittedFiles } from "../../proxy/api.ts";
 import { fetchJson } from "../server/call.ts";
 
-export { callServer } from "../server/call.ts";
-
 export function fetchSample(): Promise<SampleProject> {
   return fetchJson("/sample.json");
 }

@@ -3,7 +3,7 @@ import { isProjectSource } from "../../compiler/project-files.ts";
 import type { InstallEvent, InstallProgress, InstallRequest, InstallSummary } from "../../proxy/packages/api.ts";
 import type { WorkspaceFiles } from "../../worker/git/api.ts";
 import { baseName } from "../files/paths.ts";
-import { callServer } from "../git/server.ts";
+import { callServer } from "../server/call.ts";
 import { toRepositoryPath } from "../workspace/project-folder.ts";
 import { storage } from "../workspace/storage.ts";
 import { useWorkspace } from "../workspace/store.ts";
