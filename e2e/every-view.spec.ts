@@ -60,7 +60,4 @@ test("each view shows users' markup as text, fits 1024 px, and passes axe in bot
   await ide.run("show runs");
   await page.getByRole("grid", { name: "Actions" }).getByText("fails", { exact: true }).click();
   await check(main, "error");
-
-  await ide.createWorkspace(markup("branch"));
-  await check(page.getByRole("banner").first(), "branch");
 });

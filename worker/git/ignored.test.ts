@@ -5,7 +5,7 @@ import { ignoreRules } from "./ignored.ts";
 const RULES = {
   ".gitignore": "\ufeff*.log\r\n!keep.log\r\n/top\r\nbuild/\r\n# comment\r\ndocs/**/draft*\r\n\\#hash\r\n",
   "a/.gitignore": "!*.log\n/only\nany\nb/deep\n!build/\nspace \n",
-  "[x]/.gitignore": "inside\n",
+  "[x]/.gitignore": "inside\r\n\r\n",
   "build/.gitignore": "!*\n",
 };
 const NAMES = "x.log Y.LOG keep.log top only any deep inside draft.md #hash space plain".split(" ");
