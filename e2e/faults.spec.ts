@@ -19,8 +19,14 @@ test("work goes on with the server down, after each worker has crashed, and besi
   sluice,
   pageErrors,
 }) => {
-  await openProject();
+  await openProject({
+    ...PROJECT,
+    "fixtures/raw/sales.csv": "id\n1\n",
+    "definitions/sales.sqlx": 'config { type: "declaration", schema: "raw" }\n',
+  });
   const ide = new GitPage(page);
+  await ide.append("orders.sqlx", 'FROM ${ref("sales")} WHERE nowhere');
+  await expect(ide.button("1 error, 0 warnings")).toBeVisible();
   const code = (await (await page.request.get("/code.json")).json()) as string[];
   await expect
     .poll(() => page.evaluate(`performance.getEntries().map(({ name }) => name.replace(location.origin, ""))`), {
@@ -43,11 +49,12 @@ test("work goes on with the server down, after each worker has crashed, and besi
   await ide.pick("view");
   await page.getByRole("textbox", { name: "Name" }).fill("recent");
   await page.keyboard.press("Enter");
-  await expect(ide.status).toContainText("3 actions");
+  await expect(ide.status).toContainText("4 actions");
   await ide.saved();
   await crash(page, "columns");
-  await ide.append("orders.sqlx", ", nowhere");
-  await expect(ide.button("1 error, 0 warnings")).toBeVisible();
+  // Only a worker that has the source's schema again can find this.
+  await ide.append("orders.sqlx", " OR nothing");
+  await expect(ide.button("2 errors, 0 warnings")).toBeVisible();
   await ide.run("show graph");
   await expect(page.getByRole("group", { name: /^recent:/ })).toBeVisible();
   await ide.open("orders.sqlx");

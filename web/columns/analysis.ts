@@ -42,6 +42,12 @@ function end(failure?: string): void {
   clearColumns(failure);
 }
 
+/** The old results go, which also has the sources' schemas given again. */
+function restart(): void {
+  end();
+  send((session = startSession()));
+}
+
 /** One message at a time, and only when the files are as they were compiled. */
 function send(own: Session): void {
   if (own.sending || !hasNews(own) || !isCompileCurrent()) return;
@@ -70,8 +76,7 @@ function send(own: Session): void {
         if (own !== session) return;
         // A worker that fails on its first message would fail on it again.
         if (change.reset) return end(error.message);
-        own.client.dispose();
-        send((session = startSession()));
+        restart();
       },
     );
 }
@@ -95,7 +100,7 @@ export function analyzeWorkspaces(): void {
 /** The worker, once it knows of every edit so far, and the conditions of the compile that it has. */
 export async function currentAnalysis(): Promise<{ client: ColumnsClient; conditions: Conditions }> {
   await whenCompiled();
-  if (session?.client.hasEnded()) send((session = startSession()));
+  if (session?.client.hasEnded()) restart();
   while (session?.sending) await session.sending;
   if (!session || !conditions) throw new Error(useColumns.getState().failure ?? "The project has not compiled yet.");
   return { client: session.client, conditions };
