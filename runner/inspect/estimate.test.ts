@@ -92,6 +92,17 @@ test("a fixture excuses a failure only until it is loaded", async () => {
   expect((await estimate(files, { fixtures })).wrong.failure.message).toContain("nothing");
 });
 
+test("it doesn't excuse a parent that is neither built nor in the run", async () => {
+  const { estimate, dataset } = setUp();
+  const fixtures = [{ path: `fixtures/${dataset}/raw.csv`, base64: btoa("id\n1\n") }];
+  const files = {
+    parent: sqlx('type: "view", schema: "unbuilt"', "SELECT * FROM ds.raw"),
+    child: table('SELECT * FROM ${ref("parent")}, ds.raw AS raw'),
+  };
+  const { child } = await estimate(files, { fixtures, selection: { actions: ["child"] } });
+  expect(child.failure.message).toMatch(/^Not found: Dataset \S+unbuilt/);
+});
+
 test("a table that is out of bounds fails alone, and an outage fails the whole", async () => {
   const { estimate, network, warehouse } = setUp();
   const files = { secret: table("SELECT 1 AS id"), open: table("SELECT 1 AS id") };

@@ -2,7 +2,7 @@ import pMap from "p-map";
 import { isProgram } from "../../compiler/action.ts";
 import { tableSql } from "../../compiler/sql/table-sql.ts";
 import type { Estimate } from "../api.ts";
-import { REQUESTS_AT_ONCE, type Client } from "../bigquery/client.ts";
+import { REQUESTS_AT_ONCE, type ApiError, type Client } from "../bigquery/client.ts";
 import { dryRun } from "../bigquery/jobs.ts";
 import { bytesOf } from "../bigquery/resources.ts";
 import { findTable } from "../bigquery/tables.ts";
@@ -55,7 +55,7 @@ async function dryRunAll(
   client: Client,
   { type }: Node,
   { sent, checked, omitsWrites, write }: Scripts,
-  mayChange: boolean,
+  mayMend: (error: ApiError) => boolean,
   signal?: AbortSignal,
 ): Promise<Pick<Estimate, "bytes" | "failure">> {
   for (const script of sent) {
@@ -71,7 +71,7 @@ async function dryRunAll(
       if (!isAboutQuery(error)) throw error;
       // An operation's dataset is made just before it runs.
       const isEarly = type === "operation" && (index > 0 || error.reason === "notFound");
-      return (mayChange || omitsWrites || isEarly) && !isSyntaxError(error)
+      return (mayMend(error) || omitsWrites || isEarly) && !isSyntaxError(error)
         ? {}
         : { failure: failureIn(script, error) };
     }
@@ -81,7 +81,7 @@ async function dryRunAll(
   } catch (error) {
     if (!isAboutQuery(error)) throw error;
     // The run makes the dataset.
-    if (error.reason !== "notFound") return mayChange ? {} : { failure: write!.failure(error) };
+    if (error.reason !== "notFound") return mayMend(error) ? {} : { failure: write!.failure(error) };
   }
   return { bytes: String(total) };
 }
@@ -99,7 +99,13 @@ export async function estimate(client: Client, order: Order, plan: RunPlan, sign
     if (node.type === "seed") return { name, ...(await estimateSeed(client, node.action, order.files)) };
     if (node.type === "snapshot") return { name, ...(await estimateSnapshot(client, node.action, mayChange, signal)) };
     const scripts = await scriptsOf(client, node, order.options.fullRefresh);
-    const { bytes, failure } = await dryRunAll(client, node, scripts, mayChange, signal);
+    // Loading fixtures brings no table that is missing from another dataset.
+    const mayMend = ({ reason, message }: ApiError): boolean =>
+      mayChange &&
+      (needs.length > 0 ||
+        reason !== "notFound" ||
+        plan.fixtures.some(({ target }) => message.includes(`:${target.schema}`)));
+    const { bytes, failure } = await dryRunAll(client, node, scripts, mayMend, signal);
     const statements = scripts.sent.map(({ text }) => text);
     // Making a view reads nothing.
     return { name, effect: scripts.effect, statements, failure, bytes: node.type === "view" && !failure ? "0" : bytes };

@@ -1,7 +1,11 @@
 import { type ReactNode, useMemo, useState } from "react";
+import { withoutPosition } from "../../compiler/sqlx/failure-origin.ts";
+import { readableName } from "../../compiler/target.ts";
 import { describeForeseenFailures } from "../../compiler/text/foreseen-failures.ts";
 import { formatBytes } from "../../compiler/text/quantities.ts";
-import type { Estimate, Plan, RetryRequest, RunRequest } from "../../runner/api.ts";
+import type { Estimate, Failure, Plan, RetryRequest, RunRequest } from "../../runner/api.ts";
+import { useCompile } from "../compile/store.ts";
+import { mapOf } from "../dry-run/subject.ts";
 import shared from "../runs/runs.module.css";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
@@ -79,14 +83,28 @@ export function EstimateTotal({
   );
 }
 
+/** More failures are grouped by their cause. */
+const MOST_PLACED = 5;
+
 const MISSING = "To build a missing parent, include dependencies. On Local, a source needs a file in `fixtures/`.";
+
+/** With its place in the source, since the warehouse's own is in SQL that the user doesn't see. */
+function describeFailure(name: string, failure: Failure | undefined, areFew: boolean): string | undefined {
+  if (!failure) return undefined;
+  const { place, message } = failure;
+  const action =
+    areFew && place && [...useCompile.getState().latest.values()].find(({ target }) => readableName(target) === name);
+  const origin = action && place && mapOf(action).toSource(place);
+  return `${origin ? `\`${origin.path}:${origin.range.start.line}\`: ` : ""}${withoutPosition(message)}`;
+}
 
 /** What the warehouse said against the plan: that it can't be reached, or that an action's SQL is wrong. */
 export function Objections({ plan, estimates: { byName, failure } }: EstimateProps): ReactNode {
+  const areFew = plan.actions.filter(({ name }) => byName?.get(name)?.failure).length <= MOST_PLACED;
   const failing = describeForeseenFailures(
     plan.actions.map(({ name, target, unsupported }) => ({
       name: target.name,
-      why: unsupported ?? byName?.get(name)?.failure?.message,
+      why: unsupported ?? describeFailure(name, byName?.get(name)?.failure, areFew),
     })),
   );
   const isMissing = plan.actions.some(({ name }) => byName?.get(name)?.failure?.message.startsWith("Not found"));

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { isProgram } from "../../compiler/action.ts";
+import { withoutPosition } from "../../compiler/sqlx/failure-origin.ts";
 import { formatBytes } from "../../compiler/text/quantities.ts";
 import type { Estimate, Plan, PlannedAction } from "../../runner/api.ts";
 import { ActionName } from "../runs/ActionName.tsx";
@@ -32,7 +33,7 @@ function effectOf(action: PlannedAction, estimate: Estimate | undefined, isSkipp
       tone: "warning",
       why: heldBack ?? "It needs an action that is held back.",
     };
-  const why = unsupported ?? estimate?.failure?.message;
+  const why = unsupported ?? (estimate?.failure && withoutPosition(estimate.failure.message));
   if (why) return { text: "will fail", tone: "error", why };
   if (estimate?.effect) return { text: estimate.effect, tone: estimate.effect === "rebuild" ? "warning" : undefined };
   if (isProgram(action) && type !== "check") return { text: writes.length > 0 ? "replace" : "execute" };
