@@ -37,6 +37,7 @@ test("SQL is completed while unfinished, checked as it is typed, and a column is
     "No matching signature for operator > for argument types: INT64, DATE",
   );
   await expect(page.locator(".squiggly-error").first()).toBeVisible();
+  await expect(page.getByRole("img", { name: "Has errors" })).toBeVisible();
   await editor.append("taxed.sqlx", " IS NULL");
   await page.keyboard.press("Shift+Home");
   // Beside a table with no schema, `tot` may be a whole name.
@@ -122,4 +123,23 @@ test("one changed model runs deferred, its data is compared with production's, a
     "Two runs give other rows than a full refresh.",
   );
   expect(await production()).toEqual(before);
+});
+
+test("a misspelt column has a quick fix, and the run dialog names a slip's line and an unbuilt parent", async ({
+  page,
+  openProject,
+}) => {
+  const [editor, run] = [await openProject(SHOP), new RunPage(page)];
+  await editor.append("taxed.sqlx", "WHERE totl");
+  await expect(editor.status.getByRole("button", { name: "1 error, 0 warnings" })).toBeVisible();
+  await page.keyboard.press("Control+.");
+  await expect(page.getByText('Write "total"')).toBeVisible();
+  await page.keyboard.press("Enter");
+  await editor.append("taxed.sqlx", " > 0");
+  await expect(editor.sql).toContainText("WHERE total > 0");
+
+  await editor.append("daily.sqlx", "WHERE WHERE");
+  await run.openDialog("daily, taxed");
+  await expect(run.dialog).toContainText("daily will fail. definitions/daily.sqlx:4: Syntax error");
+  await expect(run.dialog).toContainText(/taxed will fail\. .*Not found.*include dependencies/s);
 });

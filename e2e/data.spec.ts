@@ -17,8 +17,8 @@ test("browses datasets, a long and wide table, its schema, and a source that has
     "definitions/events.sqlx": 'config { type: "declaration", schema: "raw", columns: { at: "When", who: "Who" } }',
   });
   await editor.open("events.sqlx");
-  await editor.output.getByRole("tab", { name: "Details" }).click();
-  await editor.output.getByRole("button", { name: "Show in Data" }).click();
+  await editor.output.getByRole("button", { name: "Preview" }).click();
+  await page.getByRole("button", { name: "Add rows…" }).click();
   const table = page.getByRole("region", { name: "Table" });
   await expect(table).toContainText("fixtures/raw/events.csv");
   await expect(table.getByRole("button", { name: "Copy a sample from BigQuery" })).toBeVisible();
@@ -27,7 +27,17 @@ test("browses datasets, a long and wide table, its schema, and a source that has
   await table.getByRole("button", { name: "Write a fixture" }).click();
   await expect(editor.activeTab).toHaveText("events.csv");
   await expect(editor.source).toHaveText("at,who");
-  await page.goBack();
+  await expect(editor.output).toContainText("read raw.events from this fixture");
+  await editor.append("events.csv", "1,2,3");
+  await editor.status.getByRole("button", { name: "1 error, 0 warnings" }).click();
+  await expect(page.getByRole("region", { name: "Problems" })).toContainText("3 is in column 3");
+  await editor.append("events.csv", "");
+  for (const key of ["Backspace", "Backspace"]) await page.keyboard.press(key);
+  await expect(editor.status.getByRole("button", { name: "0 errors, 0 warnings" })).toBeVisible();
+  await editor.run("show catalog");
+  await page.getByRole("textbox", { name: "Search the catalog" }).fill("c59");
+  await expect(page.getByRole("option")).toHaveText([/wide.*Columns: c59/]);
+  await editor.run("show data");
 
   await runAsProduction(checkout, tempFolder);
   await page.getByRole("button", { name: "Refresh" }).click();

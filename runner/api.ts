@@ -6,6 +6,7 @@
  */
 import type { ActionType } from "../compiler/action.ts";
 import type { CompiledAction, CompiledGraph, Freshness, Target } from "../compiler/compiled-graph.ts";
+import type { Diagnostic } from "../compiler/diagnostic.ts";
 import type { Selection } from "../compiler/selection.ts";
 import type { Failure } from "../compiler/sql/script.ts";
 import type { SqlField, SqlPlace } from "../compiler/sqlx/sql-map.ts";
@@ -327,8 +328,8 @@ export interface SchemasRequest extends InProject, WithSeeds {
 export interface SourceSchemas {
   /** Without the tables that are not known. */
   readonly schemas: Readonly<Record<string, readonly Field[]>>;
-  /** What is wrong with the fixtures that could not be read. */
-  readonly problems: readonly string[];
+  /** By table, what is wrong with each fixture or seed that could not be read. */
+  readonly problems: Readonly<Record<string, Diagnostic>>;
 }
 
 export interface FreshnessRequest extends InProject {

@@ -8,7 +8,6 @@ import { fixtureSchemas, readAhead } from "../../runner/inspect/source-schemas.t
 import type { CompiledFolder } from "../compile/compile-folder.ts";
 import { DiskFiles } from "../compile/disk-files.ts";
 import { connectionOf } from "../connection.ts";
-import { printable } from "../printable.ts";
 import { readFixtures, readProjectFile } from "../run/project.ts";
 import type { AnalysisOptions } from "./command.ts";
 
@@ -56,7 +55,7 @@ export async function analyzeCompiled(
     if (round === "read" && names.length === 0) break;
     const answer = names.length > 0 ? await schemasFor(folder, inputs, names, projectConfig, options) : undefined;
     for (const [name, fields] of Object.entries(answer?.schemas ?? {})) schemas.set(name, fields);
-    for (const problem of answer?.problems ?? []) console.error(printable(problem));
+    for (const problem of Object.values(answer?.problems ?? {})) found.set(problem.path, [problem]);
     project.setSources(schemas);
     for (const [path, list] of project.refresh()) found.set(path, list);
   }

@@ -17,3 +17,16 @@ test("--json lists every diagnostic by file, with the overrides applied, and onl
   expect(overridden.stdout).toMatch(/^definitions\/a\.sqlx:1:35: warning: .*\n0 error\(s\), 1 warning\(s\)\.\n$/);
   expect(overridden.status).toBe(0);
 });
+
+test("a fixture that can't be read is an error on its line", async () => {
+  const { sluice } = testProject({
+    "definitions/sources.js": 'for (const name of ["a", "b"]) declare({ schema: "raw", name });',
+    "fixtures/raw/a.csv": "id\n1\n2,3\n",
+    "fixtures/raw/b.csv": "id\nx\n",
+    "fixtures/raw/b.schema.json": '[{ "name": "id", "type": "INT64" }]',
+  });
+  expect(JSON.parse((await sluice("lint", ".", "--json")).stdout)).toMatchObject([
+    { file: "fixtures/raw/a.csv", line: 3, severity: "error", code: "unreadable-rows" },
+    { file: "fixtures/raw/b.csv", line: 2, message: expect.stringContaining("doesn't fit `id`") },
+  ]);
+});

@@ -39,6 +39,17 @@ test.each([
   expect(await problemsOf({ a: `config { type: "operations" }\n${sql}` })).toEqual([]);
 });
 
+test("a misspelt column has a fix where it is written out, and its action fails", async () => {
+  const { all, project } = await analyzed({
+    a: table(`SELECT amuont FROM ${ORDERS}`),
+    b: table('SELECT ${"amu" + "ont".trim()} FROM ' + ORDERS),
+    c: table(`SELECT amount FROM ${ORDERS}`),
+  });
+  const [written, generated] = all();
+  expect([written.fix.edits, generated.fix]).toEqual([[{ range: written.range, text: "amount" }], undefined]);
+  expect(project.failing.map((id) => project.action(id).name)).toEqual(["a", "b"]);
+});
+
 test("an error of the incremental form alone is marked inside `when`", async () => {
   const filter = "${when(incremental(), `\r\n  WHERE id > (SELECT MAX(idd) FROM ${self()})`)}";
   expect(await problemsOf({ a: `config { type: "incremental" }\r\nSELECT id FROM ${ORDERS} ${filter}` })).toEqual([

@@ -4,6 +4,7 @@ import { holds, type Field } from "../sql/types.ts";
 import { nearestName } from "../text/nearest-name.ts";
 import type { Examination } from "./examine.ts";
 import type { Locator } from "./locator.ts";
+import { columnNameProblem } from "./plain-name.ts";
 import { findField, innerFields, type Shape } from "./shape.ts";
 
 /** The first name in `path` that the columns lack, with those that it could have been. */
@@ -46,14 +47,18 @@ export function diagnosticsOf(
   { findings, shape }: Pick<Examination, "findings" | "shape">,
   locate: () => Locator,
 ): Diagnostic[] {
-  const found = findings.flatMap(({ code, message, place }) =>
+  const found = findings.flatMap(({ code, message, place, meant }) =>
     locate()
       .originsOf(place)
       // What is wrong in the query under a unit test is its table's to report.
       .filter(({ path, precision }) => action.type !== "test" || (path === action.path && precision !== "action"))
       .map(({ path, range, precision }): Diagnostic => {
         const where = precision === "action" ? `In \`${action.name}\`: ` : "";
-        return { code, severity: action.disabled ? "warning" : "error", path, range, message: where + message };
+        const severity = action.disabled ? "warning" : "error";
+        // Backticks would end a JavaScript template that the name may stand in.
+        const canFix = meant && precision === "text" && !columnNameProblem(meant);
+        const fix = canFix && { fix: { title: `Write "${meant}"`, edits: [{ range, text: meant }] } };
+        return { code, severity, path, range, message: where + message, ...fix };
       }),
   );
   return [...found, ...strayDescriptions(action, shape, locate)];

@@ -17,6 +17,7 @@ export interface Finding {
   readonly code: "sql-syntax" | "sql-invalid" | "config-column";
   readonly message: string;
   readonly place: Place | undefined;
+  readonly meant?: string;
 }
 
 /** A passage, analyzed. */
@@ -92,10 +93,15 @@ export function examine(action: Action, { find, checked, nameOf, listenTo }: Sur
     // What follows a syntax error is read by guesswork.
     const [slip] = [...problems, ...analysis.syntaxProblems];
     const found = slip ? [slip] : [...analysis.analyzer.problems, ...(result && !made ? namingProblems(result) : [])];
-    for (const { kind, message, span } of found
+    for (const { kind, message, span, meant } of found
       .filter((each) => /syntax|invalid/.test(each.kind))
       .slice(0, MOST_FINDINGS))
-      findings.push({ code: kind === "syntax" ? "sql-syntax" : "sql-invalid", message, place: passage.placeOf(span) });
+      findings.push({
+        code: kind === "syntax" ? "sql-syntax" : "sql-invalid",
+        message,
+        meant,
+        place: passage.placeOf(span),
+      });
     passages.push({ passage, tree: [tree, analysis.bodies], analysis, result, hasSyntaxErrors: !!slip });
   }
 
@@ -109,11 +115,12 @@ export function examine(action: Action, { find, checked, nameOf, listenTo }: Sur
     for (const [variable, value] of passages.at(-1)?.analysis.variables ?? []) analysis.variables.set(variable, value);
     const value = analysis.analyzer.expression(tree, { type: passage.type, table: checked ?? own });
     if (!passage.type) keys.push({ name: implicitName(tree)?.text ?? "", type: value.type });
-    for (const { kind, message, span } of analysis.analyzer.problems)
+    for (const { kind, message, span, meant } of analysis.analyzer.problems)
       if (kind === "invalid")
         findings.push({
           code: "config-column",
           message: `In ${passage.option}: ${message}`,
+          meant,
           place: passage.placeOf(span),
         });
     passages.push({ passage, tree, analysis, hasSyntaxErrors: false });

@@ -141,6 +141,13 @@ export class ProjectColumns {
     return this.#sorted().map(({ action }) => action);
   }
 
+  /** Those with an error in their SQL or their config's columns. */
+  get failing(): ActionId[] {
+    const hasError = (id: ActionId): boolean =>
+      this.#diagnosticsOf(this.#entries.get(id)!).some(({ severity }) => severity === "error");
+    return [...this.#withFindings].filter(hasError).toSorted();
+  }
+
   action(id: ActionId): Action | undefined {
     return this.#entries.get(id)?.action;
   }

@@ -15,6 +15,8 @@ export interface SqlProblem {
   /** In BigQuery's words where they are known, without a position. */
   readonly message: string;
   readonly span: Span;
+  /** The name that was probably meant in place of `span`. */
+  readonly meant?: string;
 }
 
 const TAB_STOP = 8;

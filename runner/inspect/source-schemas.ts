@@ -1,35 +1,42 @@
 import pMap from "p-map";
 import type { CompiledAction, Target } from "../../compiler/compiled-graph.ts";
+import type { Diagnostic } from "../../compiler/diagnostic.ts";
 import { readableName, targetNamed } from "../../compiler/target.ts";
 import type { Field, ProjectFile, SchemasRequest, SourceSchemas, WithSeeds } from "../api.ts";
 import { REQUESTS_AT_ONCE, type ApiError, type Client } from "../bigquery/client.ts";
 import { fieldsOf } from "../bigquery/rows.ts";
 import { findTable } from "../bigquery/tables.ts";
 import { fieldNamed } from "../fixtures/column-names.ts";
+import { inFile, PlacedProblem } from "../fixtures/file-problem.ts";
 import { covers, fixturesOf, type Fixture } from "../fixtures/find-fixtures.ts";
+import { loadableRows } from "../fixtures/loadable-rows.ts";
 import { readFileRows } from "../fixtures/read-fixture.ts";
 import { seedFixture } from "../fixtures/read-seed.ts";
 import { newestMatch } from "./browse.ts";
 
 /** A column with no value has no type, but for what a schema file says. */
 function fixtureFields(fixture: Fixture): Field[] {
+  const { data, schema, columnTypes } = fixture;
   const { fields, records } = readFileRows(fixture);
+  // Types that are inferred from a CSV file fit its values, and checking each is most of the work.
+  if (schema || columnTypes || !/\.csv$/i.test(data.path)) inFile(data.path, () => loadableRows({ fields, records }));
   const hasValue = (name: string): boolean =>
     records.some(({ value }) =>
       Object.entries(value).some(([key, cell]) => cell !== null && fieldNamed(fields, key)?.name === name),
     );
   return fieldsOf({ fields }).map((field) =>
-    fixture.schema || fixture.columnTypes?.[field.name] || hasValue(field.name) ? field : { ...field, type: "UNKNOWN" },
+    schema || columnTypes?.[field.name] || hasValue(field.name) ? field : { ...field, type: "UNKNOWN" },
   );
 }
 
-const fieldsRead = new WeakMap<ProjectFile, Field[] | Error>();
+const fieldsRead = new WeakMap<ProjectFile, Field[] | PlacedProblem>();
 
-function fieldsOrProblem(fixture: Fixture): Field[] | Error {
+function fieldsOrProblem(fixture: Fixture): Field[] | PlacedProblem {
   try {
     if (!fieldsRead.has(fixture.data)) fieldsRead.set(fixture.data, fixtureFields(fixture));
   } catch (error) {
-    fieldsRead.set(fixture.data, error as Error);
+    if (!(error instanceof PlacedProblem)) throw error;
+    fieldsRead.set(fixture.data, error);
   }
   return fieldsRead.get(fixture.data)!;
 }
@@ -48,7 +55,8 @@ export function fixtureSchemas(
   names: readonly string[],
   withSeeds: WithSeeds = {},
 ): SourceSchemas {
-  const found: { schemas: Record<string, Field[]>; problems: string[] } = { schemas: {}, problems: [] };
+  const schemas: Record<string, Field[]> = {};
+  const problems: Record<string, Diagnostic> = {};
   const fixtures = fixturesOf(files, [], "").toSorted((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
   for (const name of names) {
     const wanted = targetNamed(name);
@@ -57,10 +65,10 @@ export function fixtureSchemas(
       ? seedFixture(seed, withSeeds.files)
       : fixtures.findLast(({ target }) => covers(wanted, target.schema!, target.name));
     const fields = fixture && fieldsOrProblem(fixture);
-    if (fields instanceof Error) found.problems.push(fields.message);
-    else if (fields) found.schemas[name] = fields;
+    if (fields instanceof PlacedProblem) problems[name] = fields.diagnostic;
+    else if (fields) schemas[name] = fields;
   }
-  return found;
+  return { schemas, problems };
 }
 
 async function tableFields(client: Client, target: Target): Promise<Field[] | undefined> {

@@ -1,6 +1,7 @@
 import { BookOpenText, Search, SearchX } from "lucide-react";
 import { type ReactNode, useMemo, useRef } from "react";
 import { ActionIcon } from "../actions/ActionIcon.tsx";
+import { useColumnsHolding } from "../columns/use-columns.ts";
 import { runCommand } from "../commands/registry.ts";
 import { useCompile } from "../compile/store.ts";
 import { setQueryParams, useQueryParams } from "../routing/router.ts";
@@ -21,7 +22,9 @@ import { useTables } from "./use-tables.ts";
 export function CatalogPage(): ReactNode {
   const { search = "", table: wanted } = useQueryParams();
   const tables = useTables();
-  const found = useMemo(() => findTables(tables, search), [tables, search]);
+  const words = useMemo(() => wordsOf(search), [search]);
+  const inferred = useColumnsHolding(words);
+  const found = useMemo(() => findTables(tables, search, inferred), [tables, search, inferred]);
   const panel = useRef<HTMLElement>(null);
   const isCompiling = useCompile(({ status }) => status === "compiling");
   if (isCompiling) return <LoadingState>Compiling</LoadingState>;
@@ -34,7 +37,6 @@ export function CatalogPage(): ReactNode {
     );
   }
 
-  const words = wordsOf(search);
   const shown = wanted ? tables.find(({ key }) => key === wanted) : found[0];
   const list = (
     <aside ref={panel} aria-label="Tables" className={styles.side}>

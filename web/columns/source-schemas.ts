@@ -1,5 +1,7 @@
 import { sameJson } from "../../compiler/collections.ts";
+import type { Diagnostic } from "../../compiler/diagnostic.ts";
 import { readableName } from "../../compiler/target.ts";
+import type { SourceSchemas } from "../../runner/api.ts";
 import { onCompileUpdate } from "../compile/compile-workspace.ts";
 import { useCompile } from "../compile/store.ts";
 import { mayRead } from "../data/fixture-paths.ts";
@@ -21,7 +23,16 @@ const TYPING_PAUSE_MS = 400;
 let asked = new Set<string>();
 let pause: ReturnType<typeof setTimeout> | undefined;
 let request: AbortController | undefined;
+let problems: SourceSchemas["problems"] = {};
 let known: { key: string; schemas: Schemas } | undefined;
+
+/** Shows these in place of the last ones. */
+function showProblems(next: SourceSchemas["problems"]): void {
+  const cleared = Object.values(problems).map(({ path }): [string, Diagnostic[]] => [path, []]);
+  const found = Object.values(next).map((problem): [string, Diagnostic[]] => [problem.path, [problem]]);
+  problems = next;
+  if (cleared.length + found.length > 0) applyColumnsUpdate({ diagnostics: new Map([...cleared, ...found]) });
+}
 
 function storageKey(): string {
   return repositoryKey(`schemas.${currentWarehouse().kind}`, useWorkspace.getState().workspace?.repositoryId ?? "");
@@ -39,7 +50,9 @@ async function lookUp(signal: AbortSignal): Promise<void> {
     await give(known.schemas, signal);
   }
   const names = sourceNames.filter((name) => !asked.has(name));
-  if (names.length === 0) return;
+  const isKept = ([name]: [string, unknown]): boolean => asked.has(name) && sourceNames.includes(name);
+  const keptProblems = Object.fromEntries(Object.entries(problems).filter(isKept));
+  if (names.length === 0) return showProblems(keptProblems);
   const fixtures = (await fixtureFiles()).filter(({ path }) =>
     mayRead(names.map((name) => `\`${name}\``).join(), path),
   );
@@ -47,7 +60,8 @@ async function lookUp(signal: AbortSignal): Promise<void> {
     ({ type, target }) => type === "seed" && names.includes(readableName(target)),
   );
   const answer = await callRunner("schemas", { ...inProject(), names, fixtures, ...(await seedsAmong(named)) }, signal);
-  const kept = Object.entries(known.schemas).filter(([name]) => asked.has(name) && sourceNames.includes(name));
+  const kept = Object.entries(known.schemas).filter(isKept);
+  showProblems({ ...keptProblems, ...answer.problems });
   known = { key, schemas: { ...Object.fromEntries(kept), ...answer.schemas } };
   asked = new Set([...kept.map(([name]) => name), ...sourceNames]);
   cacheSchemas(key, known.schemas);
@@ -79,6 +93,7 @@ export function followSourceSchemas(): void {
     // A new worker knows none of them.
     if (before.sourceNames.length === 0) [known, asked] = [undefined, new Set()];
     if (sourceNames.length > 0) lookUpSoon();
+    else showProblems({});
   });
   onCompileUpdate((update) => update?.changedActions.some(({ type }) => type === "seed") && lookUpAll());
   useWarehouseVersion.subscribe(lookUpAll);

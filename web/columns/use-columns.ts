@@ -31,3 +31,13 @@ export function useActionColumns(action: Action | undefined): ListedColumn[] {
   const others = inferred?.isOpen === false ? [] : described.filter(({ name }) => !known.has(name.toLowerCase()));
   return [...(inferred?.columns ?? []), ...others];
 }
+
+/** By a table's whole name, its inferred columns that hold one of these words. */
+export function useColumnsHolding(words: readonly string[]): ReadonlyMap<string, readonly string[]> | undefined {
+  const version = useColumns((state) => state.version);
+  const question = useMemo(
+    () => (words.length > 0 && version ? () => askColumns((service) => service.columnsHolding(words)) : undefined),
+    [words, version],
+  );
+  return useAnswer(question).value;
+}

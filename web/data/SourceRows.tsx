@@ -44,10 +44,10 @@ export function SourceRows({ action }: { action: Action }): ReactNode {
   function startFixture() {
     const path = suggestedFixture(target);
     const documented = action.compiled.actionDescriptor?.columns ?? [];
-    const header = [...new Set(documented.map((column) => column.path[0]))].join() || "id";
+    const header = [...new Set(documented.map((column) => column.path[0]))].join();
     try {
-      addFile(inRepository(path), `${header}\n`);
-      openProjectFile(path, { line: 2, column: 1 }, { preview: false });
+      addFile(inRepository(path), header && `${header}\n`);
+      openProjectFile(path, { line: header ? 2 : 1, column: 1 }, { preview: false });
     } catch (error) {
       setFailure((error as Error).message);
     }

@@ -19,3 +19,9 @@ export function mayRead(sql: string, path: string): boolean {
   if (!dataset || !table || !sql.includes(dataset)) return false;
   return sql.includes(table) || [...sql.matchAll(/\.`?([^.`\s]*)\*`/g)].some(([, prefix]) => table.startsWith(prefix!));
 }
+
+/** The table that a fixture, or its schema file, is for. */
+export function tableOfFixture(path: string): Target | undefined {
+  const [, schema, name] = FIXTURE.exec(path) ?? [];
+  return name ? { schema, name } : undefined;
+}

@@ -1,8 +1,8 @@
 import type { editor, IDisposable, languages } from "monaco-editor/editor";
+import { sameJson } from "../../compiler/collections.ts";
 import type { Diagnostic, QuickFix } from "../../compiler/diagnostic.ts";
-import { isAnalysisCurrent } from "../columns/analysis.ts";
+import { currentAnalysis, isAnalysisCurrent } from "../columns/analysis.ts";
 import { useColumns } from "../columns/store.ts";
-import { isCompileCurrent } from "../compile/compile-workspace.ts";
 import { useCompile } from "../compile/store.ts";
 import { useDryRun } from "../dry-run/store.ts";
 import { problemsOf } from "../problems/all-problems.ts";
@@ -50,7 +50,10 @@ export function showDryRunMarker(monaco: Monaco, file: FileModel): () => void {
     if (status === "checking" || (!origin && !before.origin)) return;
     const message = origin?.path === projectPath && verdict?.trouble?.message;
     const severity = monaco.MarkerSeverity.Error;
-    show(origin && message ? [{ ...toMonacoRange(origin.range), severity, message, source: "dry run" }] : []);
+    const isMarked = problemsOf(projectPath).some(({ range }) => sameJson(range.start, origin?.range.start));
+    show(
+      origin && message && !isMarked ? [{ ...toMonacoRange(origin.range), severity, message, source: "dry run" }] : [],
+    );
   });
   return () => {
     unsubscribe();
@@ -75,9 +78,11 @@ function createFile({ path, text }: NewFile): void {
 
 export function offerQuickFixes(monaco: Monaco): IDisposable {
   const provider: languages.CodeActionProvider = {
-    provideCodeActions(model, selection) {
+    async provideCodeActions(model, selection) {
+      // A fix from an older result would replace text that has since moved.
+      await currentAnalysis().catch(() => {});
       const file = fileOf(model);
-      const diagnostics = file && isCompileCurrent() ? diagnosticsOf(file) : [];
+      const diagnostics = file && isAnalysisCurrent() ? diagnosticsOf(file) : [];
       const actions = diagnostics.flatMap(({ fix, range }) => {
         if (!fix || range.start.line > selection.endLineNumber || range.end.line < selection.startLineNumber) return [];
         const edits = fix.edits.map((edit) => ({

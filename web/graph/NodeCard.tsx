@@ -5,6 +5,7 @@ import { ACTION_TYPE_STYLES } from "../actions/action-types.ts";
 import { ActionIcon } from "../actions/ActionIcon.tsx";
 import { formatTarget } from "../actions/format-target.ts";
 import { ChangeMark } from "../changes/ChangeMark.tsx";
+import { hasErrors, useColumns } from "../columns/store.ts";
 import { StaleMark } from "../freshness/StaleMark.tsx";
 import { stalenessAmong, useMeasures } from "../freshness/store.ts";
 import { publishedAt, stateOf, useActionStates } from "../runs/action-states.ts";
@@ -29,7 +30,7 @@ interface NodeCardProps {
 /** How an action or a collapsed group looks in any graph. It fills its parent. */
 export function NodeCard({ node, emphasis, shape = "card" }: NodeCardProps): ReactNode {
   const action = node.kind === "action" ? node.action : undefined;
-  const broken = node.members.some((member) => member.broken);
+  const broken = useColumns((columns) => hasErrors(node.members, columns));
   const stale = node.members.some((member) => member.stale);
   const state = useActionStates((states) => stateOf(states, node.members));
   const published = useActionStates((states) => action && publishedAt(states, action));
@@ -42,7 +43,7 @@ export function NodeCard({ node, emphasis, shape = "card" }: NodeCardProps): Rea
       {action?.disabled && <Ban size={12} className={styles.disabledMark} />}
       {stale && <History size={12} className={styles.staleMark} />}
       {staleness && <StaleMark level={staleness.level} />}
-      {broken && <CircleAlert size={12} className={styles.errorMark} />}
+      {broken && <CircleAlert size={12} className={styles.errorMark} role="img" aria-label="Has errors" />}
       {state && state !== "DISABLED" && (
         <span className={styles.state}>
           <StateIcon state={state} />
@@ -119,7 +120,7 @@ export function describeNode(node: DrawnNode): string {
     assertions.length > 0 &&
       count(assertions.length, assertions.every(({ type }) => type === "check") ? "check" : "assertion"),
     node.kind === "action" && node.action.disabled && "disabled",
-    [...members, ...assertions].some(({ broken }) => broken) && "has errors",
+    hasErrors([...members, ...assertions]) && "has errors",
     members.some(({ stale }) => stale) && "as it last compiled",
   ]
     .filter(Boolean)
@@ -128,11 +129,12 @@ export function describeNode(node: DrawnNode): string {
 
 function AssertionBadge({ assertions }: { assertions: readonly GraphAction[] }): ReactNode {
   const state = useActionStates((states) => stateOf(states, assertions));
+  const broken = useColumns((columns) => hasErrors(assertions, columns));
   return (
     <span
       className={styles.assertions}
       data-run={state}
-      data-broken={assertions.some(({ broken }) => broken) || undefined}
+      data-broken={broken || undefined}
       data-disabled={assertions.every(({ disabled }) => disabled) || undefined}
     >
       {state === "FAILED" ? (

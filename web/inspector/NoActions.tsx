@@ -1,10 +1,12 @@
-import { FileCode2, FileQuestion, Puzzle } from "lucide-react";
+import { FileCode2, FileQuestion, Puzzle, Table2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Action } from "../../compiler/action.ts";
 import { SEED_FILE, SETTINGS_FILES, SLUICE_YAML } from "../../compiler/project-files.ts";
+import { readableName } from "../../compiler/target.ts";
 import { ACTION_TYPE_STYLES } from "../actions/action-types.ts";
 import { Facts } from "../actions/Facts.tsx";
 import { useCompile } from "../compile/store.ts";
+import { tableOfFixture } from "../data/fixture-paths.ts";
 import { openAction } from "../tabs/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -23,6 +25,14 @@ export function NoActions({ projectPath, fails }: { projectPath: string | undefi
     );
   if (SETTINGS_FILES.some((file) => file === projectPath)) return <Settings />;
   if (/^includes\/.*\.js$/.test(projectPath)) return <Include projectPath={projectPath} />;
+  const filled = tableOfFixture(projectPath);
+  if (filled)
+    return (
+      <EmptyState icon={Table2} title="A source's rows">
+        On the local warehouse, runs and previews read <code>{readableName(filled)}</code> from this fixture. A CSV file
+        starts with the names of its columns.
+      </EmptyState>
+    );
   if (fails) return <NoSqlYet />;
   if (replacing) return <Replaced by={replacing} />;
   if (projectPath === SLUICE_YAML || SEED_FILE.test(projectPath))

@@ -2,7 +2,6 @@ import type { Range } from "../../compiler/diagnostic.ts";
 import { textsOf } from "../../compiler/sqlx/sql-map.ts";
 import { readableName } from "../../compiler/target.ts";
 import type { InspectRequest } from "../../runner/api.ts";
-import { fixtureOf } from "../data/fixtures.ts";
 import { requestFor } from "../dry-run/request.ts";
 import { fieldsOf, mapOf, type Piece, piecesOf, type Subject } from "../dry-run/subject.ts";
 import { troubleOf } from "../dry-run/trouble.ts";
@@ -38,9 +37,8 @@ function showPreview({ form }: Subject, piece: Piece, what?: string, part?: Insp
 function previewSource(subject: Subject): void {
   const { action } = subject;
   const warehouse = currentWarehouse();
-  if (warehouse.kind !== "local" || !(action.type === "seed" || fixtureOf(action.target)))
-    return showTableRows(action.target, warehouse, action.name);
-  // Only a query is pointed at the file, which no run may have loaded yet.
+  if (warehouse.kind !== "local") return showTableRows(action.target, warehouse, action.name);
+  // Only a query is pointed at the file, which no run may have loaded yet, and its failure says what to do.
   const compiled = { query: `SELECT * FROM \`${readableName(action.target)}\`` };
   showPreview(subject, { action: { ...action, compiled }, field: "query", index: 0 });
 }

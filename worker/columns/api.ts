@@ -16,6 +16,8 @@ export interface ColumnsUpdate {
   readonly diagnostics: ReadonlyMap<string, readonly Diagnostic[]>;
   /** The tables whose schemas it lacks or has from outside. Absent if they are the same as before. */
   readonly sourceNames?: readonly string[];
+  /** The actions that have an error. Absent if they are the same as before. */
+  readonly failing?: readonly ActionId[];
 }
 
 export interface ListedColumn {
@@ -68,8 +70,10 @@ export interface ColumnsService {
   /** Throws a message for the user if it can't be done. */
   planRename(at: FilePosition, name: string): EditPlan;
 
-  /** These take a table's whole name. */
+  /** A table goes by its whole name. */
   columns(table: string): ColumnList;
+  /** By table, the names of the columns and fields that hold one of these lower-case words. */
+  columnsHolding(words: readonly string[]): Map<string, string[]>;
   lineage(column: ColumnPath): ColumnLineage;
 
   setBase(base: ProjectChange): void;

@@ -1,3 +1,4 @@
+import { hasTable } from "../../compiler/action.ts";
 import { columnChanges } from "../../compiler/changes/column-changes.ts";
 import { changedToRun, compareActions } from "../../compiler/changes/compare.ts";
 import { sameJson } from "../../compiler/collections.ts";
@@ -8,6 +9,7 @@ import { planColumnRename } from "../../compiler/columns/rename.ts";
 import { innerFields } from "../../compiler/columns/shape.ts";
 import { definitionAt, describedAs, hoverAt, subjectAt } from "../../compiler/columns/symbols.ts";
 import { typeName, type Field } from "../../compiler/sql/types.ts";
+import { readableName } from "../../compiler/target.ts";
 import type { Change, ColumnsService, ColumnsUpdate, ListedColumn } from "./api.ts";
 
 function listed(
@@ -28,18 +30,25 @@ function listed(
   });
 }
 
+const namesOf = (fields: readonly Field[], parents = ""): string[] =>
+  fields.flatMap(({ name, type }) => [parents + name, ...namesOf(innerFields(type), `${parents}${name}.`)]);
+
 export function createColumnsService(): ColumnsService {
   const texts = new Map<string, string>();
   const project = new ProjectColumns((path) => texts.get(path));
   // Only its columns are wanted, and nothing is placed in its files.
   const base = new ProjectColumns(() => "");
-  let sourceNames: readonly string[] = [];
+  let sent: Pick<ColumnsUpdate, "sourceNames" | "failing"> | undefined;
 
   function refresh(): ColumnsUpdate {
     const diagnostics = project.refresh();
-    const before = sourceNames;
-    sourceNames = project.sourceNames;
-    return { diagnostics, sourceNames: sameJson(before, sourceNames) ? undefined : sourceNames };
+    const before = sent;
+    const { sourceNames, failing } = (sent = { sourceNames: project.sourceNames, failing: project.failing });
+    return {
+      diagnostics,
+      sourceNames: sameJson(before?.sourceNames, sourceNames) ? undefined : sourceNames,
+      failing: sameJson(before?.failing, failing) ? undefined : failing,
+    };
   }
 
   return {
@@ -60,6 +69,13 @@ export function createColumnsService(): ColumnsService {
     columns(table) {
       const { columns, isOpen = false } = project.table(table);
       return { columns: listed(project, table, columns), isOpen };
+    },
+    columnsHolding(words) {
+      const found = project.actions.filter(hasTable).map(({ target }): [string, string[]] => {
+        const names = namesOf(project.table(readableName(target)).columns);
+        return [readableName(target), names.filter((name) => words.some((word) => name.toLowerCase().includes(word)))];
+      });
+      return new Map(found.filter(([, names]) => names.length > 0));
     },
     lineage: (column) => lineageOf(project, column),
     setBase: (change) => base.apply(change),

@@ -77,9 +77,10 @@ export class Context {
     return { start, end };
   }
 
-  report(kind: ProblemKind, message: string, span: Span): Expression {
+  report(kind: ProblemKind, message: string, span: Span, meant?: string): Expression {
     const inside = this.#calls.at(-1);
-    this.problems.push({ kind, message: inside ? `In ${inside.name}: ${message}` : message, span: this.place(span) });
+    const said = inside ? { message: `In ${inside.name}: ${message}` } : { message, ...(meant && { meant }) };
+    this.problems.push({ kind, ...said, span: this.place(span) });
     return unknown(span);
   }
 

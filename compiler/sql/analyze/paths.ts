@@ -76,7 +76,12 @@ function unrecognized(context: Context, name: Name, scope: Scope): Expression {
     if (context.problems.length < 20) for (const entry of each.names.entries) known.push(entry.name);
   }
   const nearest = nearestName(name.text, known.filter(Boolean));
-  return context.invalid(`Unrecognized name: ${name.text}${nearest ? `; Did you mean ${nearest}?` : ""}`, name);
+  return context.report(
+    "invalid",
+    `Unrecognized name: ${name.text}${nearest ? `; Did you mean ${nearest}?` : ""}`,
+    name,
+    nearest,
+  );
 }
 
 export function resolveConstant(context: Context, name: string, span: Span): Expression | undefined {

@@ -1,4 +1,5 @@
 import { type ReactNode, useDeferredValue, useLayoutEffect, useRef } from "react";
+import { hasErrors, useColumns } from "../../columns/store.ts";
 import { stalenessAmong, useMeasures } from "../../freshness/store.ts";
 import { stateOf, useActionStates } from "../../runs/action-states.ts";
 import { readToken, useTheme } from "../../theme/theme.ts";
@@ -20,6 +21,7 @@ export function OverviewCanvas({ scene, highlight, area, zoom }: OverviewCanvasP
   // Close up the cards show the run, and thousands of edges need no painting again.
   const states = useDeferredValue(useActionStates((all) => (hasCards(scene, zoom) ? undefined : all)));
   const measures = useMeasures();
+  const failing = useColumns((columns) => (hasCards(scene, zoom) ? undefined : columns.failing));
 
   useLayoutEffect(() => {
     const canvas = ref.current!;
@@ -37,10 +39,11 @@ export function OverviewCanvas({ scene, highlight, area, zoom }: OverviewCanvasP
       area,
       zoom,
       stateOf: ({ members, assertions }) => states && stateOf(states, [...members, ...assertions]),
+      hasErrors: ({ members, assertions }) => hasErrors([...members, ...assertions], failing && { failing }),
       stalenessOf: ({ members }) => stalenessAmong(measures, members),
       token: (name) => (tokens[name] ??= readToken(name)),
     });
-  }, [scene, highlight, area, zoom, theme, states, measures]);
+  }, [scene, highlight, area, zoom, theme, states, measures, failing]);
 
   return <canvas ref={ref} className={styles.overview} />;
 }

@@ -24,6 +24,7 @@ export interface Overview extends RenderWindow {
   readonly highlight?: Highlight;
   /** In the workspace's newest run. */
   stateOf(node: SceneNode): State | undefined;
+  hasErrors(node: SceneNode): boolean;
   stalenessOf(node: SceneNode): Staleness | undefined;
   token(name: `--${string}`): string;
 }
@@ -69,7 +70,7 @@ function paintNode(context: CanvasRenderingContext2D, node: SceneNode, overview:
   const { zoom, highlight, token } = overview;
   const state = overview.stateOf(node);
   const { x, y, width, height } = node.box;
-  const broken = node.members.some((member) => member.broken) || node.assertions.some((member) => member.broken);
+  const broken = overview.hasErrors(node);
   const typeToken = node.kind === "action" ? ACTION_TYPE_STYLES[node.action.type].colorToken : "--fg-muted";
   const muted = node.role === "context" || node.members.every(({ disabled, stale }) => disabled || stale);
   const strength = highlight?.lit.has(node.id) === false ? 0.2 : muted ? 0.45 : 1;
