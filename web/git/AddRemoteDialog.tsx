@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Repository } from "../../worker/git/api.ts";
-import { showSidePanel } from "../shell/layout.ts";
+import { runCommand } from "../commands/registry.ts";
 import { showDialog } from "../ui/dialogs.tsx";
 import { toast } from "../ui/toasts.tsx";
 import { storage } from "../workspace/storage.ts";
@@ -12,7 +12,7 @@ export async function addRemote(): Promise<void> {
   const { repository } = openedWorkspace();
   if (!(await showDialog<boolean>((close) => <AddRemoteDialog repository={repository} close={close} />))) return;
   const isEmpty = (await storage.listRemoteBranches(repository.id)).length === 0;
-  showSidePanel("changes");
+  await runCommand("view.changes");
   toast({
     title: "Added the remote",
     description: isEmpty ? "Push to put your commits there." : "It has commits of its own. Pull them, then push.",

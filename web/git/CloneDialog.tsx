@@ -1,24 +1,34 @@
 import type { ReactNode } from "react";
+import type { LocalRepository } from "../../proxy/api.ts";
 import { goToWorkspace } from "../routing/router.ts";
 import { showDialog } from "../ui/dialogs.tsx";
 import { FormDialog } from "./FormDialog.tsx";
+import { openLocalRepository } from "./local-repository.tsx";
 import { shortAddress } from "./remote-address.ts";
-import { goToRepository, useRepositories } from "./repositories.ts";
+import { copyOf, goToRepository, useRepositories } from "./repositories.ts";
 import { useRemoteForm } from "./use-remote-form.tsx";
 
 export async function cloneRepository(): Promise<void> {
-  await showDialog((close) => <CloneDialog close={close} />);
+  const local = await showDialog<LocalRepository>((close) => <CloneDialog close={close} />);
+  if (!local) return;
+  const copy = copyOf(local);
+  if (copy) goToRepository(copy);
+  else await openLocalRepository(local);
 }
 
-function CloneDialog({ close }: { close(): void }): ReactNode {
-  const { address, connecting, renderFields, connect } = useRemoteForm();
+function CloneDialog({ close }: { close(local?: LocalRepository): void }): ReactNode {
+  const { address, local, connecting, findLocal, renderFields, connect } = useRemoteForm();
   const existing = useRepositories(({ stored }) =>
-    stored?.find(
-      ({ remote }) => address && remote?.kind === "url" && shortAddress(remote.url) === shortAddress(address.url),
-    ),
+    local
+      ? copyOf(local)
+      : stored?.find(
+          ({ remote }) => address && remote?.kind === "url" && shortAddress(remote.url) === shortAddress(address.url),
+        ),
   );
 
   async function submit() {
+    const offer = await findLocal();
+    if (offer) return close(offer);
     if (existing) {
       goToRepository(existing);
     } else {
@@ -30,7 +40,12 @@ function CloneDialog({ close }: { close(): void }): ReactNode {
 
   const opens = existing && !connecting;
   return (
-    <FormDialog title="Clone a repository" submitLabel={opens ? "Open" : "Clone"} onSubmit={submit} onClose={close}>
+    <FormDialog
+      title="Clone a repository"
+      submitLabel={opens ? "Open" : "Clone"}
+      onSubmit={submit}
+      onClose={() => close()}
+    >
       {renderFields(opens ? "This repository is already in this browser." : undefined)}
     </FormDialog>
   );

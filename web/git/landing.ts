@@ -8,6 +8,7 @@ import { storage } from "../workspace/storage.ts";
 import { createSample } from "./create-repository.ts";
 import { openLocalRepository } from "./local-repository.tsx";
 import {
+  copyOf,
   goToRepository,
   recentWorkspaces,
   refreshOffers,
@@ -58,14 +59,13 @@ async function takeNewOffer(): Promise<LocalRepository | undefined> {
 
 /** The stored copy of the server's first PATH, if that PATH is another than on the last visit. */
 async function returningOffer(): Promise<RepositoryListing | undefined> {
-  const { stored, offered } = useRepositories.getState();
-  const [local] = offered;
+  const [local] = useRepositories.getState().offered;
   const key = local ? `${local.id}/${local.subfolder}` : "";
   const isAnother = key !== readPreference(LAST_OFFER, z.string());
   writePreference(LAST_OFFER, key);
-  const copy = stored?.find(({ remote }) => remote?.kind === "local" && remote.id === local?.id);
+  const copy = local && copyOf(local);
   if (!isAnother || !copy) return undefined;
-  if (local?.subfolder) await storage.chooseProjectFolder(copy.id, local.subfolder);
+  if (local.subfolder) await storage.chooseProjectFolder(copy.id, local.subfolder);
   return copy;
 }
 

@@ -52,6 +52,11 @@ export async function refreshOffers(): Promise<readonly LocalRepository[]> {
   return offered;
 }
 
+/** The repository in this browser that has this offer as its remote. */
+export function copyOf({ id }: LocalRepository): RepositoryListing | undefined {
+  return useRepositories.getState().stored?.find(({ remote }) => remote?.kind === "local" && remote.id === id);
+}
+
 /** The offered repositories that have no copy in this browser. */
 export function unopenedOffers({ stored, offered }: RepositoriesState): LocalRepository[] {
   const opened = new Set(stored?.map(({ remote }) => remote?.kind === "local" && remote.id));
