@@ -2,6 +2,7 @@ import { Check, Minus } from "lucide-react";
 import { Checkbox as Radix } from "radix-ui";
 import type { ReactNode } from "react";
 import styles from "./fields.module.css";
+import { submitOnEnter } from "./submit-on-enter.ts";
 
 interface CheckboxProps {
   checked: boolean | "indeterminate";
@@ -17,7 +18,12 @@ export function Checkbox({ onChange, children, ...rest }: CheckboxProps): ReactN
   const Mark = rest.checked === "indeterminate" ? Minus : Check;
   return (
     <label className={styles.checkboxLabel}>
-      <Radix.Root className={styles.checkbox} onCheckedChange={(next) => onChange(next === true)} {...rest}>
+      <Radix.Root
+        className={styles.checkbox}
+        onCheckedChange={(next) => onChange(next === true)}
+        onKeyDown={submitOnEnter}
+        {...rest}
+      >
         <Radix.Indicator asChild>
           <Mark size={11} />
         </Radix.Indicator>

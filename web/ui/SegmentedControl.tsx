@@ -1,6 +1,7 @@
 import { ToggleGroup } from "radix-ui";
 import type { ReactNode } from "react";
 import styles from "./fields.module.css";
+import { submitOnEnter } from "./submit-on-enter.ts";
 
 interface SegmentedControlProps<T extends string> {
   /** The accessible name. */
@@ -26,7 +27,12 @@ export function SegmentedControl<T extends string>({
       className={styles.segments}
     >
       {options.map((option) => (
-        <ToggleGroup.Item key={option.value} value={option.value} className={styles.segment}>
+        <ToggleGroup.Item
+          key={option.value}
+          value={option.value}
+          className={styles.segment}
+          onKeyDown={option.value === value ? submitOnEnter : undefined}
+        >
           {option.label}
         </ToggleGroup.Item>
       ))}
