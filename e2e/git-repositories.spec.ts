@@ -1,18 +1,21 @@
 import { join } from "node:path";
 import { PROJECT } from "./editor-page.ts";
 import { test } from "./git-page.ts";
-import { createCheckout, expect } from "./support/fixtures.ts";
+import { createCheckout, expect, git } from "./support/fixtures.ts";
 
 test("the first visit opens the sample, later ones the last workspace, and a new project can replace it", async ({
   ide,
   page,
+  sluice,
+  tempFolder,
 }) => {
   await page.goto("/");
   await expect(ide.activeTab).toContainText("orders.sqlx");
   await ide.append("shop.js", "// moved along");
-  await ide.showChanges();
-  await page.getByLabel("Commit message").fill("Half a thought");
+  await page.keyboard.press("ControlOrMeta+Shift+G");
+  await page.keyboard.type("Half a thought");
   await ide.createWorkspace("trial");
+  await expect(page.getByRole("textbox", { name: /^Source of/ })).toBeFocused();
   await expect(ide.tabs).toHaveText(["orders.sqlx", "shop.js"]);
   await expect(page.getByLabel("Commit message")).toHaveValue("Half a thought");
   await page.goto("/");
@@ -45,6 +48,22 @@ test("the first visit opens the sample, later ones the last workspace, and a new
   await ide.open("second_table.sqlx");
   await expect(ide.sql).toContainText(/FROM\s`acme-data\.dataform_dev\w+_main\.first_view`/);
   await expect(ide.button("0 errors, 0 warnings")).toBeVisible();
+
+  const bare = join(tempFolder, "analytics.git");
+  git(tempFolder, "init", "--bare", bare);
+  await ide.button("only in this browser").click();
+  await page.getByLabel("Repository address").fill(bare);
+  await ide.button("Add remote").click();
+  await expect(ide.dialog.getByRole("alert")).toContainText("sluice serve PATH");
+  await sluice.restart(bare);
+  await ide.button("Add remote").click();
+  await ide.button("Push 1 commit").click();
+  await ide.button("Push to main").click();
+  await expect(ide.status).toContainText("nothing to push");
+  expect(git(bare, "show", "main:workflow_settings.yaml")).toContain("acme-data");
+  await ide.chooseFromMenu("Repository", "Clone a repository");
+  await page.getByLabel("Repository address").fill(bare);
+  await expect(ide.dialog).toContainText("already in this browser");
 });
 
 test("a repository with several projects asks which to open", async ({ ide, page, gitHost }) => {

@@ -24,6 +24,10 @@ test("clone, make a workspace, edit, reload, commit and push: real git finds the
   await expect(ide.sql).toContainText(/JOIN\s`acme\.shop_dev\w+\.refunds`\sUSING\s\(id\)/);
   await ide.button("Graph").click();
   await expect(edges).toHaveCount(2);
+  for (const name of [/^Changes \d/, "Show the whole graph"]) {
+    await ide.button(name).click();
+    await expect(page.getByRole("application")).toBeFocused();
+  }
   await ide.button("Code").click();
 
   await ide.saved();

@@ -1,6 +1,6 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { CircleAlert, GitCompareArrows, SearchX, Workflow } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useRef } from "react";
 import type { ActionId } from "../../compiler/action.ts";
 import { useComparing } from "../changes/comparison.ts";
 import { useCommands } from "../commands/registry.ts";
@@ -43,6 +43,10 @@ export function GraphView(): ReactNode {
     canvas.current = element;
     if (!(document.activeElement instanceof HTMLInputElement)) element?.focus();
   }, []);
+  // Many buttons here go away once pressed, and would take the focus with them.
+  useEffect(() => {
+    if (document.activeElement === document.body) canvas.current?.focus();
+  }, [view]);
   if (whole.actions.size === 0) return <NoActions />;
 
   const action = graph.actions.get(view.selected ?? "") ?? whole.actions.get(view.selected ?? "");

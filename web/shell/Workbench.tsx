@@ -15,6 +15,7 @@ import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { WAREHOUSE_COMMANDS } from "../warehouse/commands.tsx";
 import { WithBottomPanel } from "./BottomPanel.tsx";
 import { CodePage } from "./CodePage.tsx";
+import { focusView } from "./focus-view.ts";
 import { VIEW_COMMANDS } from "./view-commands.ts";
 
 const GraphView = lazy(async () => ({ default: (await import("../graph/GraphView.tsx")).GraphView }));
@@ -39,6 +40,11 @@ export function Workbench(): ReactNode {
   useCommands(COMMANDS);
   useEffect(() => registerResultCommands(), []);
   const view = useRoute((route) => workspaceRoute(route)?.view);
+  // A new workspace or view replaces whatever had the focus. What leads to the code page says where the focus goes.
+  useEffect(() => focusView(), []);
+  useEffect(() => {
+    if (view !== "code") focusView();
+  }, [view]);
   if (!view) return null;
   if (view === "code") return <CodePage />;
   if (view === "runs")

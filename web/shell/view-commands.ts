@@ -21,11 +21,13 @@ import { restartCompiler } from "../compile/compile-workspace.ts";
 import { chosenItems } from "../files/file-commands.tsx";
 import { ROOT_ID } from "../files/tree-index.ts";
 import { revealItem } from "../files/tree-store.ts";
+import type { QueryParams, View } from "../routing/route.ts";
 import { showView, workspaceRoute } from "../routing/router.ts";
 import { activateTab, useTabs } from "../tabs/store.ts";
 import { activeTab } from "../tabs/tab-list.ts";
 import { chooseTheme, toggleTheme } from "../theme/theme.ts";
-import { focusLate } from "../ui/late-focus.ts";
+import { focusLate, focusWhenShown } from "../ui/late-focus.ts";
+import { focusView } from "./focus-view.ts";
 import { isBottomOpen, type Layout, setBottomOpen, showBottomPanel, showSidePanel, useLayout } from "./layout.ts";
 
 const category = "View";
@@ -62,10 +64,21 @@ function focusFiles(): void {
   revealItem(id, { focus: true });
 }
 
+/** During a merge, the list of conflicts stands where the message box does. */
+function focusChanges(): void {
+  showSidePanel("changes");
+  focusWhenShown("section[aria-label=Changes] :is(textarea, [role=listbox])");
+}
+
+function goToView(view: View, params?: QueryParams): void {
+  showView(view, params);
+  focusView();
+}
+
 function focusEditor(): void {
   const tab = activeTab(useTabs.getState());
   if (tab) activateTab(tab);
-  else showView("code");
+  else goToView("code");
 }
 
 export const VIEW_COMMANDS: readonly Command[] = [
@@ -76,7 +89,7 @@ export const VIEW_COMMANDS: readonly Command[] = [
     title: "Show graph",
     icon: Workflow,
     shortcut: "Mod+Shift+2",
-    run: () => showView("graph"),
+    run: () => goToView("graph"),
   },
   // With 3 to 6, macOS takes a screenshot.
   {
@@ -85,7 +98,7 @@ export const VIEW_COMMANDS: readonly Command[] = [
     title: "Show runs",
     icon: History,
     shortcut: "Mod+Shift+7",
-    run: () => showView("runs", {}),
+    run: () => goToView("runs", {}),
   },
   {
     category,
@@ -93,7 +106,7 @@ export const VIEW_COMMANDS: readonly Command[] = [
     title: "Show data",
     icon: Database,
     shortcut: "Mod+Shift+8",
-    run: () => showView("data"),
+    run: () => goToView("data"),
   },
   {
     category,
@@ -101,7 +114,7 @@ export const VIEW_COMMANDS: readonly Command[] = [
     title: "Show catalog",
     icon: BookOpenText,
     shortcut: "Mod+Shift+9",
-    run: () => showView("catalog"),
+    run: () => goToView("catalog"),
   },
   { category, id: "view.files", title: "Show files", icon: Files, shortcut: "Mod+Shift+E", run: focusFiles },
   {
@@ -110,7 +123,7 @@ export const VIEW_COMMANDS: readonly Command[] = [
     title: "Show changes",
     icon: GitBranch,
     shortcut: "Mod+Shift+G",
-    run: () => showSidePanel("changes"),
+    run: focusChanges,
   },
   {
     category,
