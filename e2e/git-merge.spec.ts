@@ -12,13 +12,13 @@ test("two workspaces conflict: the merge is aborted, redone, survives a reload, 
   await ide.clone(remote.url);
   await ide.createWorkspace("fix");
   await ide.append("totals.sqlx", "-- still needed\n");
-  await ide.append("orders.sqlx", "-- from fix\n");
+  await ide.append("orders.sqlx", "LIMIT 1 -- from fix\n");
   await ide.commit("Fix");
   await ide.append("workflow_settings.yaml", "# unfinished");
 
   await ide.chooseFromMenu("Workspace", "main");
   await ide.inWorkspace("main");
-  await ide.append("orders.sqlx", "-- from main\n");
+  await ide.append("orders.sqlx", "LIMIT 2 -- from main\n");
   await ide.open("totals.sqlx");
   await ide.run("File Delete");
   await ide.dialog.getByRole("button", { name: "Delete" }).click();
@@ -33,11 +33,11 @@ test("two workspaces conflict: the merge is aborted, redone, survives a reload, 
   await ide.button("Abort").click();
   await ide.button("Abort merge").click();
   await expect(ide.changedFiles).toHaveText([/workflow_settings.yaml/]);
-  await expect(ide.source).not.toContainText("from main");
+  await expect(ide.source).not.toContainText(/from\smain/);
 
   await ide.button("Pull 1 commit from main").click();
   await page.locator(".monaco-editor").getByText("Keep theirs").click();
-  await expect(ide.source).not.toContainText("from fix");
+  await expect(ide.source).not.toContainText(/from\sfix/);
   await ide.source.click();
   await page.keyboard.press("ControlOrMeta+Z");
   await page.getByRole("region", { name: "Conflicts in this file" }).getByRole("button", { name: "Keep both" }).click();
@@ -47,7 +47,13 @@ test("two workspaces conflict: the merge is aborted, redone, survives a reload, 
   await expect(ide.button("Finish merge")).toBeDisabled();
   await ide.button("Next conflict").click();
   await ide.button(/^Keep ours/).click();
-  await page.getByRole("region", { name: "Merge" }).getByRole("button", { name: "Finish merge" }).click();
+  const finish = page.getByRole("region", { name: "Merge" }).getByRole("button", { name: "Finish merge" });
+  await finish.click();
+  await expect(ide.dialog).toContainText("orders.sqlx has 1 error. Finish anyway?");
+  await ide.button("Cancel").click();
+  await expect(page.getByRole("listbox", { name: "Conflicts" })).toBeFocused();
+  await finish.click();
+  await ide.button("Finish anyway").click();
   await expect(ide.changedFiles).toHaveText([/workflow_settings.yaml/]);
   await ide.push();
 
@@ -56,7 +62,7 @@ test("two workspaces conflict: the merge is aborted, redone, survives a reload, 
     "M\tdefinitions/orders.sqlx\nA\tdefinitions/totals.sqlx",
   );
   expect(git(remote.path, "show", "fix:definitions/orders.sqlx")).toBe(
-    `${PROJECT["definitions/orders.sqlx"]}-- from fix\n-- from main`,
+    `${PROJECT["definitions/orders.sqlx"]}LIMIT 1 -- from fix\nLIMIT 2 -- from main`,
   );
   git(remote.path, "fsck", "--strict");
 });

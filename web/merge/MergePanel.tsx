@@ -26,6 +26,8 @@ export function MergePanel({ merge }: { merge: Merge }): ReactNode {
     setFinishing(true);
     await runCommand("merge.finish");
     setFinishing(false);
+    // The button lost the focus while it was busy.
+    if (document.activeElement === document.body) await runCommand("view.changes");
   }
 
   return (

@@ -5,19 +5,27 @@ import { announceChange, openedWorkspace } from "../git/repositories.ts";
 import { confirm } from "../ui/dialogs.tsx";
 import { dismissToast, toast } from "../ui/toasts.tsx";
 import { storage } from "../workspace/storage.ts";
-import { saveNow, useWorkspace } from "../workspace/store.ts";
+import { sameWorkspace, saveNow, useWorkspace } from "../workspace/store.ts";
+import { confirmErrors } from "./confirm-errors.tsx";
 import { closeConflictTabs, showFirstConflict } from "./navigation.tsx";
 
 const FINISH_FAILED = "Couldn't finish the merge";
 
 export async function finishMerge(): Promise<void> {
+  const { workspace, merge } = useWorkspace.getState();
+  if (!merge || !(await confirmErrors(merge))) return;
+  const now = useWorkspace.getState();
+  if (now.merge && sameWorkspace(workspace, now.workspace)) await completeMerge();
+}
+
+async function completeMerge(): Promise<void> {
   const { workspace } = openedWorkspace();
   const source = useWorkspace.getState().merge?.source;
   dismissToast(FINISH_FAILED);
   try {
     await saveNow();
     const state = await storage.finishMerge(workspace, storedAuthor());
-    if (state === "needsAuthor") return (await askForAuthor()) && (await finishMerge());
+    if (state === "needsAuthor") return (await askForAuthor()) && (await completeMerge());
     closeConflictTabs();
     await announceChange();
     if (state === "pulled") return toast({ title: `Merged origin/${source}`, tone: "success" });
