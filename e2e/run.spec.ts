@@ -45,9 +45,14 @@ test("a duplicate or a null key stops at the gate, and the published rows stay u
 
   await replaceText(editor, "sales.csv", "id,item\n1,tea\n2,jam\n77,ham\n77,rye\n");
   await run.openDialog("candidate, published");
-  await expect(run.plan).toHaveText([/^candidate/, /^uniqueKey.*gate/, /^rowConditions.*gate/, /^published/]);
+  await expect(run.plan).toHaveText([
+    /^candidate/,
+    /^candidate · uniqueKey.*gate/,
+    /^candidate · rowConditions.*gate/,
+    /^published/,
+  ]);
   await run.finish("Failed 1 failed, 1 skipped, 2 succeeded");
-  await expect(run.line("published")).toContainText("Skipped because uniqueKey_0 · shop_candidate failed");
+  await expect(run.line("published")).toContainText("Skipped because candidate · uniqueKey_0 failed");
   expect(await rowsOf(page, "candidate")).toEqual(["1 tea", "2 jam", "77 ham", "77 rye"]);
   expect(await rowsOf(page, "published")).toEqual(["1 tea", "2 jam"]);
   await run.log.getByRole("button", { name: "Show 1 failing row" }).click();
@@ -60,12 +65,10 @@ test("a duplicate or a null key stops at the gate, and the published rows stay u
   expect(await rowsOf(page, "published")).toEqual(["1 tea", "2 jam"]);
 
   // The skipped action leads to the failure behind it, at an address of its own.
-  await run
-    .line("published")
-    .getByRole("button", { name: /^rowConditions/ })
-    .click();
+  await run.line("published").getByRole("button", { name: "candidate · rowConditions" }).click();
   await expect(page).toHaveURL(/\/runs\?run=.*action=.*rowConditions/);
   await expect(page.getByRole("listbox", { name: "Runs" }).getByRole("option")).toHaveCount(3);
+  await expect(page.getByRole("grid", { name: "Actions" }).getByRole("button", { name: /row$/ })).toHaveText("1 row");
   const report = page.getByRole("complementary", { name: "Action" });
   await expect(report.locator(".view-lines")).toContainText("id IS NOT NULL");
   await report.getByRole("button", { name: "Show 1 failing row" }).click();
@@ -144,6 +147,8 @@ test("a run outlives a reload, can be cancelled, and is retried with the code as
 
   await page.keyboard.press("ControlOrMeta+Shift+B");
   await expect(run.startButton).toHaveText("Run 3 actions");
+  await run.dialog.getByRole("checkbox", { name: "Fail fast" }).check();
+  await expect(run.startButton).toBeEnabled();
   await page.keyboard.press("Enter");
   await expect(run.line("slow").getByLabel("Running")).toBeVisible();
 
@@ -159,6 +164,8 @@ test("a run outlives a reload, can be cancelled, and is retried with the code as
   await expect(run.plan).toHaveText([/^slow/, /^totals/]);
   await run.finish("Succeeded 2 succeeded");
   expect(await rowsOf(page, "totals")).toEqual(["42"]);
+  await page.keyboard.press("ControlOrMeta+Shift+7");
+  await expect(page.getByRole("listbox", { name: "Runs" })).toBeFocused();
 });
 
 test.describe("the sample", () => {

@@ -9,12 +9,12 @@ import styles from "./runs.module.css";
 export function ActionName({
   action,
 }: {
-  action: Pick<ActionStatus, "name" | "target" | "type" | "isGate">;
+  action: Pick<ActionStatus, "name" | "target" | "type" | "isGate" | "needs">;
 }): ReactNode {
   return (
     <span className={styles.name} title={action.name}>
       <ActionIcon type={action.type} />
-      <span className={styles.clipped}>{shortName(action.target)}</span>
+      <span className={styles.clipped}>{shortName(action.target, action.needs)}</span>
       {action.isGate && (
         <span className={styles.name} style={{ flex: "none" }} title="Added, because a selected action waits on it">
           <Badge>gate</Badge>

@@ -82,10 +82,10 @@ export function ActionReport({ run, status, onClose }: ActionReportProps): React
       <div className={styles.summary}>
         <header className={styles.header}>
           <StateIcon state={shownState(status)} size={16} />
-          <h3 className={shared.clipped}>{shortName(status.target)}</h3>
+          <h3>{shortName(status.target, status.needs)}</h3>
           {hasSource && (
-            <Button size="small" icon={FileCode} onClick={() => openSource(status, jobs?.at(-1))}>
-              Open source
+            <Button size="small" icon={FileCode} title="Open source" onClick={() => openSource(status, jobs?.at(-1))}>
+              <span className={styles.wideOnly}>Open source</span>
             </Button>
           )}
           <IconButton size="small" icon={X} label="Close" onClick={onClose} />

@@ -28,7 +28,7 @@ export function Outcome({ run, status }: { run: RunSummary; status: ActionStatus
         title={cause.name}
         onClick={() => showRun(run.id, cause.name)}
       >
-        {shortName(cause.target)}
+        {shortName(cause.target, cause.needs)}
       </button>{" "}
       {CAUSES[cause.state] ?? "failed"}
     </span>

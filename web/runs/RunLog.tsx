@@ -1,6 +1,6 @@
 import { Play, ScrollText } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { ActionStatus, RunSummary } from "../../runner/api.ts";
+import type { RunSummary } from "../../runner/api.ts";
 import { runCommand } from "../commands/registry.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState, LoadingState } from "../ui/EmptyState.tsx";
@@ -8,7 +8,7 @@ import { formatClock } from "../ui/format-time.ts";
 import { Listbox } from "../ui/Listbox.tsx";
 import { useWarehouse, warehouseName } from "../warehouse/settings.ts";
 import { ActionName } from "./ActionName.tsx";
-import { describeCounts } from "./describe.ts";
+import { describeCounts, timeOf } from "./describe.ts";
 import { Duration, Figures } from "./Figures.tsx";
 import { useCurrentRun, useHistory } from "./history.ts";
 import { HistoryUnread } from "./HistoryUnread.tsx";
@@ -43,8 +43,6 @@ export function RunLog(): ReactNode {
   );
 }
 
-const timeOf = ({ startedAt, endedAt }: ActionStatus) => startedAt ?? endedAt ?? 0;
-
 function Log({ run }: { run: RunSummary }) {
   const { actions, failure } = useWatchedRun(run.id);
   const [selected, setSelected] = useState<string>();
@@ -52,8 +50,8 @@ function Log({ run }: { run: RunSummary }) {
     () =>
       [...(actions?.values() ?? [])]
         .filter(({ state }) => state !== "PENDING")
-        .toSorted((a, b) => timeOf(a) - timeOf(b)),
-    [actions],
+        .toSorted((a, b) => timeOf(a, run) - timeOf(b, run)),
+    [actions, run],
   );
   const firstTrouble = ["FAILED", "CANCELLED", "SKIPPED", "WARNED"]
     .map((state) => lines.findIndex((line) => shownState(line) === state))
@@ -90,13 +88,23 @@ function Log({ run }: { run: RunSummary }) {
       >
         {(status) => (
           <>
-            <span className={shared.figure}>{formatClock(timeOf(status))}</span>
+            <span className={shared.figure}>{formatClock(timeOf(status, run))}</span>
             <StateIcon state={shownState(status)} />
-            <ActionName action={status} />
-            <span className={shared.quiet} data-state={status.state} title={status.failureReason ?? status.warning}>
+            <span className={styles.action}>
+              <ActionName action={status} />
+            </span>
+            <span
+              className={`${shared.quiet} ${styles.outcome}`}
+              data-state={status.state}
+              title={status.failureReason ?? status.warning}
+            >
               <Outcome run={run} status={status} />
             </span>
-            <Figures status={status} />
+            {status.startedAt !== undefined && (
+              <span className={styles.figures}>
+                <Figures status={status} />
+              </span>
+            )}
           </>
         )}
       </Listbox>

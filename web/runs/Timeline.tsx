@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { formatDuration } from "../../compiler/text/quantities.ts";
 import type { ActionStatus, RunSummary } from "../../runner/api.ts";
+import { count } from "../ui/count.ts";
 import { Listbox } from "../ui/Listbox.tsx";
 import { useNow } from "../ui/use-now.ts";
 import { ActionName } from "./ActionName.tsx";
@@ -75,10 +76,10 @@ export function Timeline({ run, actions, selected, onSelect }: TimelineProps): R
               {hasFailingRows(status) && (
                 <button
                   className={`${shared.link} ${styles.rows}`}
-                  aria-label={`Show ${describeFailingRows(status)}`}
+                  title={`Show ${describeFailingRows(status)}`}
                   onClick={() => showFailingRows(run, status)}
                 >
-                  {Number(status.failingRows) === 1 ? "row" : "rows"}
+                  {count(Number(status.failingRows), "row")}
                 </button>
               )}
             </span>

@@ -5,9 +5,19 @@ import { BY_URGENCY, shownCounts, STATE_STYLES } from "./states.ts";
 
 const BUILT_IN_ASSERTION = /^(.+)_assertions_(uniqueKey_\d+|rowConditions)$/;
 
-/** A built-in assertion's name differs from its neighbours' only at the end, so that goes first. */
-export function shortName({ name }: Target): string {
-  return name.replace(BUILT_IN_ASSERTION, "$2 · $1");
+/**
+ * A built-in assertion is named `DATASET_TABLE_assertions_KIND`, and shown as `TABLE · KIND`. Either part may hold
+ * underscores, so the dataset stays unless the table is among `needs`, the whole names of what the action waits on.
+ */
+export function shortName({ name }: Target, needs: readonly string[] = []): string {
+  const [, parent, kind] = BUILT_IN_ASSERTION.exec(name) ?? [];
+  if (!parent) return name;
+  const tables = needs.flatMap((need) => {
+    const [dataset = "", table = ""] = need.split(".").slice(-2);
+    // The need's dataset has the workspace's suffix, which the assertion's name lacks.
+    return parent.endsWith(`_${table}`) && dataset.startsWith(parent.slice(0, -table.length - 1)) ? table : [];
+  });
+  return `${tables[0] ?? parent} · ${kind}`;
 }
 
 /** What was asked for, in a few words. */
@@ -51,6 +61,14 @@ export function describeOptions({ options }: RunSummary): string[] {
 
 export function describeFailingRows({ failingRows }: ActionStatus): string {
   return count(Number(failingRows), "failing row");
+}
+
+/** What a run's abrupt end skips has no time of its own. */
+export function timeOf(
+  { startedAt, endedAt }: Pick<ActionStatus, "startedAt" | "endedAt">,
+  run: Pick<RunSummary, "createdAt" | "endedAt">,
+): number {
+  return startedAt ?? endedAt ?? run.endedAt ?? run.createdAt;
 }
 
 /** Undefined for what has not started. What has not ended counts up to `now`. */

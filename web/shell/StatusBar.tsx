@@ -73,8 +73,11 @@ function CompileStatus() {
     );
   return (
     <StatusItem>
-      {count(actions.size, "action")}
-      {staleCount > 0 && ` (${staleCount.toLocaleString("en-US")} stale)`}, compiled in {formatDuration(durationMs)}
+      <span>
+        {count(actions.size, "action")}
+        {staleCount > 0 && ` (${staleCount.toLocaleString("en-US")} stale)`}
+        <span className={styles.minor}>, compiled in {formatDuration(durationMs)}</span>
+      </span>
     </StatusItem>
   );
 }
@@ -98,8 +101,7 @@ function LastRunStatus() {
   if (!run || isActive(run)) return null;
   return (
     <StatusItem tooltip={describeCounts(run)} onClick={() => void runCommand("view.toggleLog")}>
-      <StateIcon state={shownState(run)} size={13} />{" "}
-      <span className={styles.clipped}>last run {STATE_STYLES[run.state].label.toLowerCase()}</span>
+      <StateIcon state={shownState(run)} size={13} /> last run {STATE_STYLES[run.state].label.toLowerCase()}
     </StatusItem>
   );
 }
@@ -113,7 +115,11 @@ function EditorStatus() {
       <StatusItem tooltip="Go to line" onClick={() => void runCommand("editor.goToLine")}>
         <CursorPlace />
       </StatusItem>
-      {layout && <StatusItem>{layout}</StatusItem>}
+      {layout && (
+        <span className={styles.minor}>
+          <StatusItem>{layout}</StatusItem>
+        </span>
+      )}
     </>
   );
 }
