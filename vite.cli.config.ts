@@ -30,6 +30,7 @@ export default defineConfig(({ mode }) => ({
     emptyOutDir: mode !== "compiler",
     target: "node20",
     rolldownOptions: {
+      checks: { bundlerTimings: false },
       input:
         mode === "compiler"
           ? "cli/compile/compile-thread.ts"

@@ -18,8 +18,8 @@ export default defineConfig({
     target: "es2023",
     // Monaco is one large chunk, and it is loaded lazily.
     chunkSizeWarningLimit: 5000,
-    // Libraries carry directives for React's own tools, which mean nothing in a bundle.
-    rolldownOptions: { checks: { moduleLevelDirective: false } },
+    // Neither warning asks anything of a user: libraries carry directives for React's tools, and plugins take time.
+    rolldownOptions: { checks: { moduleLevelDirective: false, bundlerTimings: false } },
   },
   // Vite does not look inside workers for dependencies, and reloads the page when it meets one late.
   optimizeDeps: { entries: ["index.html", "worker/*/*worker.ts"] },

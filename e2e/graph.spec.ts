@@ -3,7 +3,7 @@ import { type EditorPage, expect, PROJECT, test } from "./editor-page.ts";
 import type { Files } from "./support/repositories.ts";
 
 const sqlx = (config: string, ...refs: string[]): string =>
-  `config { ${config} }\nSELECT 1 AS id ${refs.map((name) => `\${ref("${name}")}`).join(", ")}\n`;
+  `config { ${config} }\nSELECT 1 AS id ${refs.map((name, at) => `${at ? "," : "FROM"} \${ref("${name}")}`).join("")}\n`;
 
 const SETTINGS = { "workflow_settings.yaml": PROJECT["workflow_settings.yaml"] };
 const SHOP: Files = {

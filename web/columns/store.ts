@@ -48,7 +48,7 @@ export function clearColumns(failure?: string): void {
 /** Whether the compile or the analysis has found an error in one of these. */
 export function hasErrors(
   actions: readonly Pick<Action, "id" | "broken">[],
-  { failing }: Pick<ColumnsState, "failing"> = useColumns.getState(),
+  failing = useColumns.getState().failing,
 ): boolean {
   return actions.some(({ id, broken }) => broken || failing.has(id));
 }

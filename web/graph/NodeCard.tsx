@@ -1,6 +1,6 @@
 import { Ban, Boxes, CircleAlert, History, ShieldAlert, ShieldCheck, ShieldX } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
-import { ACTION_TYPES } from "../../compiler/action.ts";
+import { ACTION_TYPES, type ActionId } from "../../compiler/action.ts";
 import { ACTION_TYPE_STYLES } from "../actions/action-types.ts";
 import { ActionIcon } from "../actions/ActionIcon.tsx";
 import { formatTarget } from "../actions/format-target.ts";
@@ -30,7 +30,7 @@ interface NodeCardProps {
 /** How an action or a collapsed group looks in any graph. It fills its parent. */
 export function NodeCard({ node, emphasis, shape = "card" }: NodeCardProps): ReactNode {
   const action = node.kind === "action" ? node.action : undefined;
-  const broken = useColumns((columns) => hasErrors(node.members, columns));
+  const broken = useColumns(({ failing }) => hasErrors(node.members, failing));
   const stale = node.members.some((member) => member.stale);
   const state = useActionStates((states) => stateOf(states, node.members));
   const published = useActionStates((states) => action && publishedAt(states, action));
@@ -112,7 +112,7 @@ export function subtitleOf(node: DrawnNode): string {
 }
 
 /** In words, what the card shows by icon and colour. */
-export function describeNode(node: DrawnNode): string {
+export function describeNode(node: DrawnNode, failing?: ReadonlySet<ActionId>): string {
   const { members, assertions } = node;
   return [
     node.kind === "action" ? ACTION_TYPE_STYLES[node.action.type].label : "Group",
@@ -120,7 +120,7 @@ export function describeNode(node: DrawnNode): string {
     assertions.length > 0 &&
       count(assertions.length, assertions.every(({ type }) => type === "check") ? "check" : "assertion"),
     node.kind === "action" && node.action.disabled && "disabled",
-    hasErrors([...members, ...assertions]) && "has errors",
+    hasErrors([...members, ...assertions], failing) && "has errors",
     members.some(({ stale }) => stale) && "as it last compiled",
   ]
     .filter(Boolean)
@@ -129,7 +129,7 @@ export function describeNode(node: DrawnNode): string {
 
 function AssertionBadge({ assertions }: { assertions: readonly GraphAction[] }): ReactNode {
   const state = useActionStates((states) => stateOf(states, assertions));
-  const broken = useColumns((columns) => hasErrors(assertions, columns));
+  const broken = useColumns(({ failing }) => hasErrors(assertions, failing));
   return (
     <span
       className={styles.assertions}

@@ -1,6 +1,7 @@
 import "@xyflow/react/dist/base.css";
 import { ReactFlow, useReactFlow, useViewportStore, ViewportPortal } from "@xyflow/react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, type Ref, useMemo, useRef, useState } from "react";
+import { useColumns } from "../../columns/store.ts";
 import { highlightOf } from "../model/drawing.ts";
 import { READABLE_NODES } from "../model/grouping.ts";
 import { describeNode, subtitleOf } from "../NodeCard.tsx";
@@ -48,10 +49,11 @@ export function GraphCanvas({ picture, selected, inset, ref }: GraphCanvasProps)
   const far = useViewportStore(({ transform }) => transform[2] < DETAIL_ZOOM);
   const cardArea = big ? closeUp : scene.bounds;
 
+  const failing = useColumns((columns) => columns.failing);
   const nodes = useMemo(() => {
     const cards = [...scene.nodes.values()].filter(({ box }) => cardArea && intersection(box, cardArea));
-    return cards.map((node) => toFlowNode(node, highlight));
-  }, [scene, highlight, cardArea]);
+    return cards.map((node) => toFlowNode(node, failing, highlight));
+  }, [failing, scene, highlight, cardArea]);
   const edges = useMemo(
     () => (big ? [] : scene.edges.map((edge) => toFlowEdge(edge, highlight))),
     [scene, highlight, big],

@@ -39,7 +39,7 @@ export function OverviewCanvas({ scene, highlight, area, zoom }: OverviewCanvasP
       area,
       zoom,
       stateOf: ({ members, assertions }) => states && stateOf(states, [...members, ...assertions]),
-      hasErrors: ({ members, assertions }) => hasErrors([...members, ...assertions], failing && { failing }),
+      hasErrors: ({ members, assertions }) => hasErrors([...members, ...assertions], failing),
       stalenessOf: ({ members }) => stalenessAmong(measures, members),
       token: (name) => (tokens[name] ??= readToken(name)),
     });

@@ -1,5 +1,6 @@
 import { type Edge, type EdgeProps, Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import type { ComponentProps, ReactNode } from "react";
+import type { ActionId } from "../../../compiler/action.ts";
 import type { Highlight } from "../model/drawing.ts";
 import { describeNode, NodeCard } from "../NodeCard.tsx";
 import type { SceneEdge, SceneNode } from "../scene/scene.ts";
@@ -10,7 +11,7 @@ export type FlowNode = Node<{ node: SceneNode; emphasis?: "selected" | "dimmed" 
 export type FlowEdge = Edge<ComponentProps<typeof EdgeLine>, "line">;
 
 /** With sizes and handles given, React Flow need not render a node to know where it and its edges are. */
-export function toFlowNode(node: SceneNode, highlight?: Highlight): FlowNode {
+export function toFlowNode(node: SceneNode, failing: ReadonlySet<ActionId>, highlight?: Highlight): FlowNode {
   const { x, y, width, height } = node.box;
   const dimmed = highlight?.lit.has(node.id) === false ? "dimmed" : undefined;
   return {
@@ -27,7 +28,7 @@ export function toFlowNode(node: SceneNode, highlight?: Highlight): FlowNode {
     zIndex: 2,
     // Not a button: the canvas has the focus and the keys, and the marks inside have names of their own.
     ariaRole: "group",
-    ariaLabel: `${node.label}: ${describeNode(node)}`,
+    ariaLabel: `${node.label}: ${describeNode(node, failing)}`,
     data: { node, emphasis: highlight?.selected === node.id ? "selected" : dimmed },
   };
 }
