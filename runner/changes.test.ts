@@ -81,8 +81,10 @@ describe("a data diff", () => {
 
   test("pairs rows by a key, and gives schemas, counts, shares and samples", async () => {
     const diff = await differ(
-      "SELECT * FROM UNNEST([STRUCT(1 AS id, 'a' AS name, 5 AS size, [1] AS list, 0.1 + 0.2 AS sum, TRUE AS added), (2, 'B', 6, [], 0, TRUE), (3, 'c', 7, [2], 0, TRUE), (NULL, NULL, 0, [3], 0, TRUE)])",
-      "SELECT * FROM UNNEST([STRUCT(1 AS ID, 'a' AS name, NUMERIC '5' AS size, [1] AS list, 0.3 AS sum, 0 AS gone), (2, 'b', 6, [9], 0, 0), (4, 'd', 8, [], 0, 0), (NULL, NULL, 0, [3], 0, 0)])",
+      `SELECT * FROM UNNEST([STRUCT(1 AS id, 'a' AS name, 5 AS size, [1] AS list, 0.1 + 0.2 AS sum, TRUE AS added),
+        (2, 'B', 6, [], 0, TRUE), (3, 'c', 7, [2], 0, TRUE), (NULL, NULL, 0, [3], 0, TRUE)])`,
+      `SELECT * FROM UNNEST([STRUCT(1 AS ID, 'a' AS name, NUMERIC '5' AS size, [1] AS list, 0.3 AS sum, 0 AS gone),
+        (2, 'b', 6, [9], 0, 0), (4, 'd', 8, [], 0, 0), (NULL, NULL, 0, [3], 0, 0)])`,
     );
     const { rows, columns } = await diff({ key: ["id"] });
     expect(rows).toMatchObject({ ours: 4, theirs: 4, paired: 3, differing: 1, repeatedKeys: 0 });

@@ -135,12 +135,11 @@ function partitionsView(tables: readonly TableEntry[], now: bigint): Information
       .filter((table) => !partitionField(table))
       .map((table) => [...keyCells(table), null, table.rows, table.modified]),
   );
-  const partitioned = tables
-    .filter(partitionField)
-    .map(
-      (table) =>
-        `SELECT ${keyCells(table).map(stringSql).join(", ")}, ${partitionIdSql(table)}, count(*), make_timestamp(${table.modified}::BIGINT) FROM (${liveRowsSql(table, now)}) GROUP BY 4`,
-    );
+  const partitioned = tables.filter(partitionField).map(
+    (table) =>
+      `SELECT ${keyCells(table).map(stringSql).join(", ")}, ${partitionIdSql(table)}, count(*),
+          make_timestamp(${table.modified}::BIGINT) FROM (${liveRowsSql(table, now)}) GROUP BY 4`,
+  );
   return {
     columns,
     sql: [sql, ...partitioned].join(" UNION ALL "),
@@ -190,7 +189,8 @@ export function informationView(
         ({ type, created }) => [
           [type === "TABLE" ? "BASE TABLE" : type.replace("_", " "), yesOrNo(type === "TABLE"), "NO", created],
         ],
-        "ddl base_table_catalog base_table_schema base_table_name snapshot_time_ms default_collation_name is_change_history_enabled upsert_stream_apply_watermark",
+        "ddl base_table_catalog base_table_schema base_table_name snapshot_time_ms " +
+          "default_collation_name is_change_history_enabled upsert_stream_apply_watermark",
       );
     case "VIEWS":
       return eachTable("view_definition, check_option, use_standard_sql", ({ type, query }) =>
@@ -198,7 +198,8 @@ export function informationView(
       );
     case "COLUMNS":
       return eachTable(
-        "column_name, ordinal_position INT64, is_nullable, data_type, is_hidden, is_system_defined, is_partitioning_column, clustering_ordinal_position INT64, column_default",
+        "column_name, ordinal_position INT64, is_nullable, data_type, is_hidden, is_system_defined, " +
+          "is_partitioning_column, clustering_ordinal_position INT64, column_default",
         columnRows,
         "is_generated generation_expression is_stored is_updatable collation_name rounding_mode policy_tags data_policies",
       );
@@ -228,7 +229,8 @@ export function informationView(
     case "ROUTINES":
       return {
         ...viewOf(
-          "specific_catalog, specific_schema, specific_name, routine_catalog, routine_schema, routine_name, routine_type, routine_body, routine_definition, created TIMESTAMP, last_altered TIMESTAMP",
+          "specific_catalog, specific_schema, specific_name, routine_catalog, routine_schema, routine_name, " +
+            "routine_type, routine_body, routine_definition, created TIMESTAMP, last_altered TIMESTAMP",
           datasets
             .flatMap(({ project, dataset }) => store.list("Routine", project, dataset))
             .map(({ routine, ...each }) => [

@@ -25,7 +25,8 @@ function insertSql(job: Job): string {
     status,
   } = job;
   const texts = [projectId, jobId, statistics.parentJobId ?? "", status.state, JSON.stringify(job)];
-  return `INSERT INTO jobs (digest, created, project, id, parent, state, json) SELECT hash(${stringSql(jobId)}), ${statistics.creationTime}, ${texts.map(stringSql).join(", ")}`;
+  return `INSERT INTO jobs (digest, created, project, id, parent, state, json)
+    SELECT hash(${stringSql(jobId)}), ${statistics.creationTime}, ${texts.map(stringSql).join(", ")}`;
 }
 
 /** The records of jobs. Each is written in the transaction of the work that it records. */
@@ -38,7 +39,8 @@ export class JobStore {
     await database.transaction(async (session) => {
       await session.run("CREATE SEQUENCE IF NOT EXISTS job_places");
       await session.run(
-        "CREATE TABLE IF NOT EXISTS jobs (place BIGINT DEFAULT nextval('job_places'), digest UBIGINT, project VARCHAR, id VARCHAR, parent VARCHAR, created BIGINT, state VARCHAR, json VARCHAR)",
+        `CREATE TABLE IF NOT EXISTS jobs (place BIGINT DEFAULT nextval('job_places'), digest UBIGINT, project VARCHAR,
+          id VARCHAR, parent VARCHAR, created BIGINT, state VARCHAR, json VARCHAR)`,
       );
       await session.run(`DELETE FROM jobs WHERE created < ${Date.now() - JOB_LIFE_MS}`);
       for (const [json] of await session.run("SELECT json FROM jobs WHERE state != 'DONE'")) {
